@@ -8,10 +8,10 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from eca_ros.analysis import topics
+from eca_ros.analysis.runs import topics
 from eca_ros.cli.output import print_table
-from eca_ros.storage.bag_reader import Bag
-from eca_ros.storage.bag_writer import BagWriter
+from eca_ros.storage.bags.reader import Bag
+from eca_ros.storage.bags.writer import BagWriter
 
 STEPS = 100_000
 ECA = (sys.executable, "-m", "eca_ros")

@@ -16,7 +16,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from eca_ros.nodes.processes import Processes, command
+from eca_ros.nodes.support.processes import Processes, command
 
 STEPS = 10_000
 ROUNDS = 3

@@ -14,7 +14,7 @@ from eca_ros.enaction.agent import Agent
 from eca_ros.enaction.errors import InputError, unknown
 from eca_ros.enaction.loop import Run
 from eca_ros.enaction.world import World
-from eca_ros.storage import saved_agent
+from eca_ros.storage.agents import saved_agent
 from eca_ros.storage.atomic import replace_file
 from eca_ros.storage.user_code import import_source
 
@@ -47,9 +47,9 @@ AGENTS = {
     "human": "eca_ros.baselines.human:Human",
 }
 
-_GRID = "eca_ros.worlds.grid:GridWorld"
+_GRID = "eca_ros.worlds.maze.grid:GridWorld"
 _LESSON = "eca_ros.worlds.lessons:Lesson"
-_COVERAGE = "eca_ros.worlds.coverage:CoverageGame"
+_COVERAGE = "eca_ros.worlds.signal.coverage:CoverageGame"
 _GYM = "eca_ros.worlds.gym:GymWorld"
 
 WORLDS = {
@@ -70,7 +70,7 @@ WORLDS = {
     "lesson_constant": Preset(_LESSON, {"rule": "constant"}),
     "lesson_alternate": Preset(_LESSON, {"rule": "alternate"}),
     "lesson_second": Preset(_LESSON, {"rule": "second"}),
-    "stripes": Preset("eca_ros.worlds.stripes:StripeGame"),
+    "stripes": Preset("eca_ros.worlds.stripes.game:StripeGame"),
     "lorenz": Preset(_COVERAGE),
     "turtlebot": Preset("eca_ros.simulation.world:TurtleBotWorld"),
 }

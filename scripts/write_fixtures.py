@@ -7,7 +7,7 @@ from pathlib import Path
 
 from eca_ros import live, make_agent, make_world, save_agent
 from eca_ros.cli.main import main
-from eca_ros.storage.saved_agent import FORMAT_VERSION
+from eca_ros.storage.agents.saved_agent import FORMAT_VERSION
 
 LIVES = [
     ("eca", "small_loop", {"noise": 0.05}, 400),

@@ -8,11 +8,11 @@ import numpy as np
 
 from eca_ros import Motion, catalog
 from eca_ros.enaction.loop import trace
-from eca_ros.storage.bag_reader import Bag
-from eca_ros.storage.bag_writer import BagWriter
-from eca_ros.storage.messages import Messages
-from eca_ros.storage.run_writer import RunWriter
-from eca_ros.storage.typestore import typestore
+from eca_ros.storage.bags.reader import Bag
+from eca_ros.storage.bags.run_writer import RunWriter
+from eca_ros.storage.bags.writer import BagWriter
+from eca_ros.storage.messages.building import Messages
+from eca_ros.storage.messages.typestore import typestore
 
 
 def record(path, agent="eca-paper", world="small_loop", steps=120, seed=0, **parameters):

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from eca_ros import Coupling, Enacted, Interaction, Motion, make_agent
 from eca_ros.enaction.loop import live
 from eca_ros.enaction.world import World
-from eca_ros.worlds.loops import random_loop
+from eca_ros.worlds.maze.loops import random_loop
+from eca_ros.worlds.maze.scoring import Settling
 from eca_ros.worlds.relabelled import Relabelled
-from eca_ros.worlds.scoring import Settling
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from eca_ros.enaction.interaction import Intended
 from eca_ros.enaction.motion import Motion
 from eca_ros.enaction.world import Scene
 from eca_ros.robot.body import TICK, Body
-from eca_ros.robot.odometry import STOP
-from eca_ros.robot.scan import Scan
+from eca_ros.robot.localization.odometry import STOP
+from eca_ros.robot.sensing.scan import Scan
 from eca_ros.simulation.arena import Arena, Box
 from eca_ros.simulation.base import Base, SimulationParameters
 

@@ -60,7 +60,7 @@ def test_an_installed_package_adds_agents_and_worlds(tmp_path, monkeypatch):
     (metadata / "METADATA").write_text("Name: plug_in\nVersion: 1.0\n")
     (metadata / "entry_points.txt").write_text(
         "[eca_ros.agents]\nmine = plug_in:Mine\n"
-        "[eca_ros.worlds]\nmy_world = eca_ros.worlds.grid:GridWorld\n"
+        "[eca_ros.worlds]\nmy_world = eca_ros.worlds.maze.grid:GridWorld\n"
     )
     monkeypatch.syspath_prepend(tmp_path)
     world = make_world("my_world")

@@ -7,9 +7,9 @@ import pytest
 
 from eca_ros import catalog, live, load_agent, make_world
 from eca_ros.analysis.report import write_report
-from eca_ros.storage.bag_reader import Bag
-from eca_ros.storage.parsing import read_decision, read_run
-from eca_ros.storage.saved_agent import FORMAT_VERSION
+from eca_ros.storage.agents.saved_agent import FORMAT_VERSION
+from eca_ros.storage.bags.reader import Bag
+from eca_ros.storage.messages.parsing import read_decision, read_run
 
 FIXTURES = Path(__file__).parent / "fixtures"
 SAVED = sorted(FIXTURES.glob("format-*/*.eca"))

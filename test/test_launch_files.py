@@ -92,7 +92,7 @@ def test_each_node_starts_with_the_parameters_that_it_is_given(file, tmp_path):
     from rcl_interfaces.srv import ListParameters
     from rclpy.executors import SingleThreadedExecutor
 
-    from eca_ros.nodes.processes import Processes
+    from eca_ros.nodes.support.processes import Processes
 
     if file.name == "replay.launch.xml":
         assert main(["run", "--steps", "3", "--out", str(tmp_path / REQUIRED["bag"])]) == 0

@@ -8,15 +8,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from eca_ros.analysis import topics
-from eca_ros.analysis.collector import Collector
-from eca_ros.analysis.displacements import Track
-from eca_ros.analysis.trace import Trace
+from eca_ros.analysis.runs import topics
+from eca_ros.analysis.runs.collector import Collector
+from eca_ros.analysis.runs.displacements import Track
+from eca_ros.analysis.runs.trace import Trace
 from eca_ros.enaction.coupling import Coupling
 from eca_ros.enaction.motion import Motion
-from eca_ros.storage import parsing
-from eca_ros.storage.bag_reader import Bag
-from eca_ros.storage.bag_records import Record, Topic
+from eca_ros.storage.bags.reader import Bag
+from eca_ros.storage.bags.records import Record, Topic
+from eca_ros.storage.messages import parsing
 
 
 @dataclass

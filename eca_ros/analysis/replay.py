@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from eca_ros import catalog
-from eca_ros.analysis import topics
-from eca_ros.analysis.testimony import Testimony, hear
+from eca_ros.analysis.runs import topics
+from eca_ros.analysis.runs.observations import Testimony, hear
 from eca_ros.enaction.agent import Agent
 from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.explanation import Explanation
 from eca_ros.enaction.interaction import Intended
-from eca_ros.storage import parsing
-from eca_ros.storage.bag_reader import Bag
+from eca_ros.storage.bags.reader import Bag
+from eca_ros.storage.messages import parsing
 
 _ROUNDING = 1.5e-3
 """Explanations are rounded to 3 decimals, and another processor may round the other way."""

@@ -12,19 +12,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from eca_ros import __version__
-from eca_ros.analysis import comparison
-from eca_ros.analysis.drive import find_drives
+from eca_ros.analysis.drives.drive import find_drives
 from eca_ros.analysis.page.content import run_content
 from eca_ros.analysis.page.document import render
 from eca_ros.analysis.page.drive_content import drive_content
 from eca_ros.analysis.page.packing import packed
 from eca_ros.analysis.recording import Recording, read_recording
-from eca_ros.analysis.scores import score
+from eca_ros.analysis.runs import comparison
+from eca_ros.analysis.runs.scores import score
 from eca_ros.analysis.steps import scans_csv, steps_csv
 from eca_ros.analysis.summary import Summary, summarize_bag, summarize_drive, summarize_run
 from eca_ros.enaction.errors import InputError
 from eca_ros.storage.atomic import replace_file
-from eca_ros.storage.bag_reader import Bag
+from eca_ros.storage.bags.reader import Bag
 
 FOCUS = 2000
 """How many steps from `focus` on keep their explanations in a run that is too long for all."""

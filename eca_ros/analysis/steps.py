@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 
-from eca_ros.analysis.drive import Drive
+from eca_ros.analysis.drives.drive import Drive
+from eca_ros.analysis.runs.trace import LABEL_COLUMNS, Trace
 from eca_ros.analysis.spreadsheet import csv_text
-from eca_ros.analysis.trace import LABEL_COLUMNS, Trace
 from eca_ros.enaction.motion import Motion
 from eca_ros.robot.perception import FEELS
 

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from eca_ros.analysis import games
-from eca_ros.analysis.drive import Drive
+from eca_ros.analysis.drives.drive import Drive
 from eca_ros.analysis.recording import Recording
-from eca_ros.analysis.scores import Scored
+from eca_ros.analysis.runs import games
+from eca_ros.analysis.runs.scores import Scored
 
 Summary = dict[str, Any]
 

@@ -8,7 +8,7 @@ import re
 import subprocess
 
 from eca_ros.enaction.errors import InputError
-from eca_ros.nodes.processes import command
+from eca_ros.nodes.support.processes import command
 
 _NAMESPACE = re.compile(r"(/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*)?/?", re.ASCII)
 

@@ -19,7 +19,7 @@ from eca_ros.cli.conclusion import conclude
 from eca_ros.cli.plan import Plan, add_options, make_plan
 from eca_ros.cli.stopping import stop_request
 from eca_ros.enaction.errors import InputError
-from eca_ros.nodes.processes import Processes, command
+from eca_ros.nodes.support.processes import Processes, command
 
 _LISTENERS = 2  # The recorder and the live view.
 _START_SECONDS = 45.0
@@ -107,7 +107,7 @@ def _start(
 def _watch(plan: Plan, domain: int, running: Running, stop: threading.Event) -> None:
     """Show the run until a node ends, its time is over or the user asks."""
     from eca_ros.cli.view.watching import watching
-    from eca_ros.nodes.viewer import Viewer
+    from eca_ros.nodes.display.viewer import Viewer
 
     title = f"{plan.title}, over ROS 2 (ROS_DOMAIN_ID={domain})"
     start_by, end = time.monotonic() + _START_SECONDS, math.inf

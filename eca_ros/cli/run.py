@@ -38,7 +38,7 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _record(plan: Plan, stop: threading.Event, *, watch: bool) -> None:
-    from eca_ros.storage.run_writer import RunWriter
+    from eca_ros.storage.bags.run_writer import RunWriter
 
     run = catalog.describe_run(plan.agent, resumed=plan.resumed)
     decisions = _paced(plan, trace(plan.agent, plan.world, plan.steps), stop)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from eca_ros.eca.composites import Composites
-from eca_ros.eca.sequences import SequenceParameters, Sequences
+from eca_ros.eca.sequential.system import SequenceParameters, Sequences
 from eca_ros.eca.spatial.parameters import SpatialParameters
 from eca_ros.eca.spatial.system import SpatialSystem
 from eca_ros.eca.timeline import Timeline

@@ -11,17 +11,17 @@ from dataclasses import dataclass
 from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.parameters import Parameters, parameter
 from eca_ros.msg import Coupling, EnactedInteraction
-from eca_ros.nodes import topics
-from eca_ros.nodes.agent_topics import AgentTopics
 from eca_ros.nodes.base import CRASHED, BaseNode, run
-from eca_ros.nodes.keeper import Keeper
-from eca_ros.nodes.markers import Drawing, MarkerTopic
+from eca_ros.nodes.display.markers import Drawing, MarkerTopic
 from eca_ros.nodes.status import ERROR, OK, WARN, Condition, steady_timer
+from eca_ros.nodes.support import topics
+from eca_ros.nodes.support.agent_topics import AgentTopics
+from eca_ros.nodes.support.checkpointer import Checkpointer
 from eca_ros.protocol.agent import AgentSide
 from eca_ros.protocol.odometry import Sample
 from eca_ros.protocol.wire import REPEAT, Body, Reply, check_id
-from eca_ros.storage import parsing
-from eca_ros.storage.messages import Message
+from eca_ros.storage.messages import parsing
+from eca_ros.storage.messages.building import Message
 
 _UNBIDDEN_RECORDER_SECONDS = 3.0
 _DELIVERY_SECONDS = 5.0
@@ -45,7 +45,7 @@ class AgentNode(BaseNode):
     def __init__(self) -> None:
         super().__init__("agent")
         self._given = self.settings.read(RunParameters)
-        self._keeper = Keeper(self.settings, self.get_namespace(), self._say)
+        self._checkpointer = Checkpointer(self.settings, self.get_namespace(), self._say)
         self._side: AgentSide | None = None
         self._last_step = self._given.steps or math.inf
         self._pause_at = 0 if self._given.paused else math.inf
@@ -64,11 +64,11 @@ class AgentNode(BaseNode):
         self.on_trigger("~/resume", lambda: self._pause_after(math.inf))
         self.on_trigger("~/step", self._step)
         self.on_trigger("~/save", self._save)
-        steady_timer(self, self._keeper.parameters.save_interval, self._save_if_changed)
+        steady_timer(self, self._checkpointer.parameters.save_interval, self._save_if_changed)
 
     def check_parameters(self) -> None:
         """Check the agent's own parameters too, as far as they can be known without a body."""
-        self._keeper.prepare()
+        self._checkpointer.prepare()
 
     def condition(self) -> Condition:
         """Return what the agent is doing, or waiting for."""
@@ -82,7 +82,7 @@ class AgentNode(BaseNode):
             "enacted": side.enacted,
             "age": side.agent.age,
         }
-        if trouble := side.trouble(now) or self._keeper.trouble:
+        if trouble := side.trouble(now) or self._checkpointer.trouble:
             return Condition(ERROR, trouble, values)
         if waiting := f"waiting for {self._held_for}" if self._held_for else side.waiting(now):
             return Condition(WARN, waiting, values)
@@ -92,7 +92,7 @@ class AgentNode(BaseNode):
 
     def close(self) -> None:
         """Save, and see the last messages delivered. An agent that crashed may be half-changed."""
-        with contextlib.closing(self._keeper):
+        with contextlib.closing(self._checkpointer):
             if self._side is None or self.exit_status == CRASHED:
                 return
             enacted, seconds = self._side.enacted, time.monotonic() - self._began
@@ -102,8 +102,8 @@ class AgentNode(BaseNode):
                 self._save_if_changed()
         self._topics.deliver(_HURRIED_DELIVERY_SECONDS if self.signalled else _DELIVERY_SECONDS)
         self._say(f"enacted {enacted:,} interactions, {enacted / seconds:,.1f} a second")
-        if self._keeper.trouble:
-            self.fail(InputError(self._keeper.trouble))
+        if self._checkpointer.trouble:
+            self.fail(InputError(self._checkpointer.trouble))
 
     def _hear_body(self, message: Message) -> None:
         if self.exit_status is not None or (self._side and message.body_id == self._side.body.id):
@@ -128,12 +128,12 @@ class AgentNode(BaseNode):
 
     def _meet(self, body: Body) -> None:
         try:
-            self._topics.agent = self._keeper.meet(body.coupling)
+            self._topics.agent = self._checkpointer.meet(body.coupling)
         except InputError as error:
             self.fail(error)
         else:
             self._met = time.monotonic()
-            self._topics.has_history = self._keeper.resumed
+            self._topics.has_history = self._checkpointer.resumed
             self._side = AgentSide(self._topics.agent, body, self._topics)
 
     def _hear_reply(self, message: Message) -> None:
@@ -206,11 +206,11 @@ class AgentNode(BaseNode):
     def _save(self) -> str:
         if self._side is None:
             raise InputError("there is nothing to save yet: no body has announced itself")
-        return self._keeper.save(self._side.agent)
+        return self._checkpointer.save(self._side.agent)
 
     def _save_if_changed(self) -> None:
-        if self._side is not None and self._keeper.unsaved(self._side.agent):
-            # The keeper's trouble shows in the condition, and the next interval tries again.
+        if self._side is not None and self._checkpointer.unsaved(self._side.agent):
+            # The checkpointer's trouble shows in the condition, and the next interval tries again.
             with contextlib.suppress(InputError):
                 self._save()
 

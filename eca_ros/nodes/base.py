@@ -16,9 +16,9 @@ from rclpy.signals import SignalHandlerOptions
 from rclpy.utilities import remove_ros_args
 
 from eca_ros.enaction.errors import InputError
-from eca_ros.nodes import discovery
-from eca_ros.nodes.parameters import NodeParameters
 from eca_ros.nodes.status import OK, Condition, Status, one_line
+from eca_ros.nodes.support import discovery
+from eca_ros.nodes.support.parameters import NodeParameters
 
 CRASHED = 1
 BAD_INPUT = 2

@@ -12,12 +12,12 @@ from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.interaction import Enacted, Intended
 from eca_ros.msg import Coupling as CouplingMessage
 from eca_ros.msg import EnactedInteraction, IntendedInteraction
-from eca_ros.nodes import topics
 from eca_ros.nodes.status import ERROR, OK, WARN, Condition, Status, steady_timer
+from eca_ros.nodes.support import topics
 from eca_ros.protocol.body import RIVAL_BODY, BodySide, RefusedError
 from eca_ros.protocol.wire import GAME_OVER, REPEAT, Reply, Request
-from eca_ros.storage.messages import Message, Messages
-from eca_ros.storage.parsing import read_intended
+from eca_ros.storage.messages.building import Message, Messages
+from eca_ros.storage.messages.parsing import read_intended
 
 
 class BodyLink:

@@ -18,19 +18,19 @@ from typing import NamedTuple
 
 from eca_ros.enaction.parameters import parameter
 from eca_ros.msg import WatchdogStatus
-from eca_ros.nodes import discovery, topics
 from eca_ros.nodes.base import BaseNode, run
-from eca_ros.nodes.live_graph import LiveGraph
 from eca_ros.nodes.status import OK, Condition, one_line, steady_timer
-from eca_ros.nodes.turtlebot_clock import NO_CLOCK, PAUSED
-from eca_ros.nodes.turtlebot_senses import TRANSFORMS, hear_transforms
-from eca_ros.nodes.velocity import NEWEST, STATUS_TOPIC
+from eca_ros.nodes.support import discovery, topics
+from eca_ros.nodes.turtlebot_io.clock import NO_CLOCK, PAUSED
+from eca_ros.nodes.turtlebot_io.live_graph import LiveGraph
+from eca_ros.nodes.turtlebot_io.senses import TRANSFORMS, hear_transforms
+from eca_ros.nodes.turtlebot_io.velocity import NEWEST, STATUS_TOPIC
 from eca_ros.nodes.watchdog import BaseParameters
-from eca_ros.robot import wiring
-from eca_ros.robot.check import Finding, Inspection, ready
+from eca_ros.robot.diagnostics import wiring
+from eca_ros.robot.diagnostics.check import Finding, Inspection, ready
 from eca_ros.robot.profile import Profile, load_profile
-from eca_ros.storage.messages import Message
-from eca_ros.storage.parsing import read_stamp
+from eca_ros.storage.messages.building import Message
+from eca_ros.storage.messages.parsing import read_stamp
 
 NOT_READY = 1
 INTERRUPTED = 130

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.parameters import Parameters, parameter
-from eca_ros.nodes import discovery
 from eca_ros.nodes.base import BaseNode, run
-from eca_ros.nodes.markers import Drawing, MarkerTopic
-from eca_ros.nodes.playback import Playback
+from eca_ros.nodes.display.markers import Drawing, MarkerTopic
+from eca_ros.nodes.display.playback import Playback
 from eca_ros.nodes.status import OK, WARN, Condition, steady_timer
-from eca_ros.storage.bag_reader import Bag
+from eca_ros.nodes.support import discovery
+from eca_ros.storage.bags.reader import Bag
 
 _FRAME = 0.05
 

@@ -15,9 +15,9 @@ from rclpy.serialization import deserialize_message
 from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.parameters import Parameters, parameter
 from eca_ros.msg import Run
-from eca_ros.nodes import topics
 from eca_ros.nodes.base import BaseNode, run
 from eca_ros.nodes.status import ERROR, OK, Condition, steady_timer
+from eca_ros.nodes.support import topics
 
 # Deep queues ride out a slow disk.
 _RELIABLE = QoSProfile(depth=50_000)
@@ -174,8 +174,8 @@ class Recorder(BaseNode):
 
 def _open(path: Path) -> Any:
     try:
-        from eca_ros.storage.bag_writer import BagWriter
-        from eca_ros.storage.typestore import typestore
+        from eca_ros.storage.bags.writer import BagWriter
+        from eca_ros.storage.messages.typestore import typestore
     except ImportError as error:
         raise InputError(f"recording needs rosbags ({error}); pip install rosbags") from error
     typestore()  # Slow the first time, so not in a callback.

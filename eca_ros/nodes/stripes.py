@@ -2,7 +2,7 @@
 
 import sys
 
-from eca_ros.nodes.simulated import run_world
+from eca_ros.nodes.support.simulated import run_world
 
 
 def main() -> int:

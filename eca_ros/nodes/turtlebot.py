@@ -10,13 +10,13 @@ from eca_ros.enaction.interaction import Intended
 from eca_ros.nodes.base import BaseNode, run
 from eca_ros.nodes.body_link import BodyLink
 from eca_ros.nodes.status import ERROR, WARN, Condition, steady_timer
-from eca_ros.nodes.turtlebot_clock import BodyClock
-from eca_ros.nodes.turtlebot_drive import Drive
-from eca_ros.nodes.turtlebot_senses import SenseTopics
+from eca_ros.nodes.turtlebot_io.clock import BodyClock
+from eca_ros.nodes.turtlebot_io.drive import Drive
+from eca_ros.nodes.turtlebot_io.senses import SenseTopics
 from eca_ros.protocol.body import RIVAL_BODY
 from eca_ros.protocol.wire import Request
 from eca_ros.robot.body import TICK, Body, BodyParameters, Report
-from eca_ros.robot.mount import likeliest_profile
+from eca_ros.robot.localization.mount import likeliest_profile
 from eca_ros.robot.perception import FEELS
 
 _SURVEY_PERIOD = 0.5

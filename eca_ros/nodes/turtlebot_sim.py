@@ -14,18 +14,18 @@ from eca_ros.enaction.parameters import Parameters, parameter
 from eca_ros.enaction.world import Truth, World
 from eca_ros.msg import EnactedInteraction, IntendedInteraction, WatchdogStatus
 from eca_ros.msg import Truth as TruthMessage
-from eca_ros.nodes import discovery, topics
 from eca_ros.nodes.base import BaseNode, deliver, run
-from eca_ros.nodes.markers import Drawing, MarkerTopic
+from eca_ros.nodes.display.markers import Drawing, MarkerTopic
 from eca_ros.nodes.status import ERROR, OK, WARN, Condition, steady_timer
-from eca_ros.nodes.turtlebot_sim_topics import DriverTopics, nanoseconds
-from eca_ros.nodes.velocity import NEWEST, STATUS_TOPIC, read_velocity
+from eca_ros.nodes.support import discovery, topics
+from eca_ros.nodes.turtlebot_io.sim_topics import DriverTopics, nanoseconds
+from eca_ros.nodes.turtlebot_io.velocity import NEWEST, STATUS_TOPIC, read_velocity
 from eca_ros.robot.body import TICK
-from eca_ros.robot.wiring import TWISTS
+from eca_ros.robot.diagnostics.wiring import TWISTS
 from eca_ros.simulation.base import Base, SimulationParameters
-from eca_ros.simulation.referee import Referee
-from eca_ros.storage.messages import Message, Messages
-from eca_ros.storage.parsing import read_stamp
+from eca_ros.simulation.scorer import RobotScorer
+from eca_ros.storage.messages.building import Message, Messages
+from eca_ros.storage.messages.parsing import read_stamp
 
 LOCALHOST = "ECA_ROS_LOCALHOST"
 """The environment variable whose value `false` lets other machines discover the simulation."""
@@ -56,13 +56,13 @@ class _Stage(World):
     def __init__(self, parameters: SimulationParameters, seed: int) -> None:
         super().__init__(seed=seed, parameters=parameters)
         self.name, self.base = "turtlebot", Base(parameters, seed=seed)
-        self.referee = Referee(self.base)
+        self.scorer = RobotScorer(self.base)
 
     def enact(self, intended: Intended) -> Enacted:
         raise InputError(f"{intended.label!r} is for the turtlebot node to enact")
 
     def truth(self) -> Truth:
-        return self.referee.truth()
+        return self.scorer.truth()
 
 
 class SimulatorNode(BaseNode):
@@ -153,7 +153,7 @@ class SimulatorNode(BaseNode):
     def _hear_answer(self, message: Message) -> None:
         if not message.fault and (message.run_id != self._run_id or message.step > self._step):
             self._run_id, self._step = message.run_id, message.step
-            self._stage.referee.record(message.label)
+            self._stage.scorer.record(message.label)
             self._publish_truth()
 
     def _publish_truth(self) -> None:

@@ -14,22 +14,22 @@ from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.parameters import Parameters, parameter
 from eca_ros.msg import WatchdogStatus
 from eca_ros.nodes.base import BaseNode, run
-from eca_ros.nodes.live_graph import LiveGraph
 from eca_ros.nodes.status import ERROR, OK, WARN, Condition, steady_timer
-from eca_ros.nodes.velocity import (
+from eca_ros.nodes.turtlebot_io.live_graph import LiveGraph
+from eca_ros.nodes.turtlebot_io.velocity import (
     NEWEST,
     REQUEST_TOPIC,
     STATUS_TOPIC,
     VelocityTopic,
     read_velocity,
 )
-from eca_ros.robot.odometry import STOP
+from eca_ros.robot.diagnostics.wiring import AUTO, TWISTS, BaseLink, find_base
+from eca_ros.robot.localization.odometry import STOP
 from eca_ros.robot.profile import load_profile
 from eca_ros.robot.watchdog import HEARTBEAT, Watchdog
-from eca_ros.robot.wiring import AUTO, TWISTS, BaseLink, find_base
-from eca_ros.storage.messages import Message
-from eca_ros.storage.parsing import read_stamp
-from eca_ros.storage.state_file import default_path
+from eca_ros.storage.agents.state_file import default_path
+from eca_ros.storage.messages.building import Message
+from eca_ros.storage.messages.parsing import read_stamp
 
 _TICK = 0.05
 _BEATS_FOR_A_NAME = 4

@@ -12,14 +12,14 @@ from eca_ros.enaction.interaction import Enacted, Intended
 from eca_ros.enaction.motion import Motion, Point
 from eca_ros.enaction.parameters import parameter
 from eca_ros.enaction.turtle import TurtleValues
-from eca_ros.robot.gait import PATIENCE, Gait, Outcome
-from eca_ros.robot.hazards import Hazard
-from eca_ros.robot.odometry import STOP, Velocity
-from eca_ros.robot.pilot import Manoeuvre, Pilot
+from eca_ros.robot.control.motion_controller import PATIENCE, MotionController, Outcome
+from eca_ros.robot.control.motions import Manoeuvre, Pilot
+from eca_ros.robot.localization.odometry import STOP, Velocity
 from eca_ros.robot.profile import Profile, load_profile
-from eca_ros.robot.readings import Sensor
-from eca_ros.robot.scan import Scan
-from eca_ros.robot.senses import Senses
+from eca_ros.robot.sensing.custom_actions import Sensor
+from eca_ros.robot.sensing.hazards import Hazard
+from eca_ros.robot.sensing.scan import Scan
+from eca_ros.robot.sensing.senses import Senses
 
 TICK = 0.05
 """The seconds between calls of `Body.tick`."""
@@ -99,7 +99,7 @@ class Body:
             self._hazard_since, self._pilot.disturbed = now, True
             self._struck = self._pilot.velocity.linear > 0 and Hazard.WHEEL_DROP not in hazards
             if self._struck:
-                self._gait.mark_ahead()
+                self._controller.mark_ahead()
         if Hazard.WHEEL_DROP in {*hazards} ^ {*self._hazards}:
             self.lose_pose("the robot was lifted, so the pose is lost")
         self._hazards = [hazard for hazard in Hazard if hazard in hazards]
@@ -123,7 +123,7 @@ class Body:
         """Start on an intention, in place of any other. A bad one raises `InputError`."""
         action = self.coupling.resolve(intended).action
         sensor = self._sensors.get(action)
-        self._manoeuvre = sensor.enact(self._pilot) if sensor else self._gait.enact(action)
+        self._manoeuvre = sensor.enact(self._pilot) if sensor else self._controller.enact(action)
         self._halted, self._struck = True, False
 
     def abandon(self) -> None:
@@ -202,6 +202,6 @@ class Body:
 
     def _start_afresh(self, loss: str) -> None:
         self._pilot = Pilot(self.senses)
-        self._gait = Gait(self._pilot)
+        self._controller = MotionController(self._pilot)
         self.abandon()
         self._halted, self._struck, self._loss = True, False, loss or self._loss

@@ -10,12 +10,12 @@ import numpy as np
 
 from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.motion import Motion, Point
-from eca_ros.robot import walls
+from eca_ros.robot.control import alignment
 from eca_ros.robot.geometry import Points, to_end, to_start
 from eca_ros.robot.profile import MARGIN, Profile
-from eca_ros.robot.scan import Scan
-from eca_ros.robot.surroundings import Surroundings
-from eca_ros.robot.view import View
+from eca_ros.robot.sensing.scan import Scan
+from eca_ros.robot.sensing.surroundings import Surroundings
+from eca_ros.robot.sensing.view import View
 
 FEELS = {"feel_front": 0.0, "feel_left": math.pi / 2, "feel_right": -math.pi / 2}
 """The direction of each action of feeling."""
@@ -51,7 +51,7 @@ def feel_scan(scan: Scan, profile: Profile) -> dict[str, Feeling]:
 def feel(surroundings: Surroundings, pose: Motion) -> Feeling:
     """Feel the place ahead of `pose`. The position is in the surroundings' own frame."""
     profile, place = surroundings.profile, surroundings.profile.place_size
-    goal = walls.next_place(*walls_from(surroundings, pose), place)
+    goal = alignment.next_place(*walls_from(surroundings, pose), place)
     blocking = in_the_way(surroundings.around(pose, doubts=True), goal, profile)
     if len(blocking):
         # The lidar sees a thing's near face, and its centre is taken to be half a place behind.

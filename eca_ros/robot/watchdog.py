@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 
-from eca_ros.robot.odometry import STOP, Velocity
+from eca_ros.robot.localization.odometry import STOP, Velocity
 from eca_ros.robot.profile import Drive
 
 OLDEST = 0.2

@@ -15,8 +15,8 @@ from eca_ros.enaction.motion import Motion
 from eca_ros.enaction.world import Scene
 from eca_ros.robot.geometry import Array
 from eca_ros.simulation.nav2_map import read_nav2_map
-from eca_ros.worlds.maps import FLOOR, SOLID, WALL, Map
-from eca_ros.worlds.text_map import read_map
+from eca_ros.worlds.maze.maps import FLOOR, SOLID, WALL, Map
+from eca_ros.worlds.maze.text_map import read_map
 
 WALL_HEIGHT = 0.5
 MAX_BOXES = 20_000

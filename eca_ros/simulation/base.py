@@ -15,9 +15,9 @@ from eca_ros.enaction.motion import Motion, wrap
 from eca_ros.enaction.parameters import parameter
 from eca_ros.robot.body import TICK, BodyParameters
 from eca_ros.robot.geometry import Array
-from eca_ros.robot.odometry import STOP, Velocity
+from eca_ros.robot.localization.odometry import STOP, Velocity
 from eca_ros.robot.profile import LIDARS, Profile
-from eca_ros.robot.scan import Scan
+from eca_ros.robot.sensing.scan import Scan
 from eca_ros.simulation.arena import Arena, Box, load_arena
 from eca_ros.simulation.lidars import MODELS
 from eca_ros.simulation.model import LIDAR_HEIGHT, TIMESTEP, model_xml

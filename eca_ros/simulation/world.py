@@ -7,7 +7,7 @@ from eca_ros.enaction.interaction import Enacted, Intended
 from eca_ros.enaction.world import World
 from eca_ros.robot.body import Body
 from eca_ros.simulation.base import Base, SimulationParameters
-from eca_ros.simulation.referee import Referee
+from eca_ros.simulation.scorer import RobotScorer
 
 GIVE_UP = 120.0
 """The simulated seconds after which an interaction is taken never to end."""
@@ -28,7 +28,7 @@ class TurtleBotWorld(World):
                 "launch turtlebot_sim.launch.xml, or use a profile without actions"
             )
         self.body = Body(self.base.profile, self.parameters)
-        self.referee = Referee(self.base)
+        self.scorer = RobotScorer(self.base)
         self.coupling = self.body.coupling
         self.scene, self.pose = self.base.arena.scene, self.base.pose
 
@@ -47,7 +47,7 @@ class TurtleBotWorld(World):
             fault = report.fault or fault
             if report.enacted is not None:
                 self.pose = base.pose
-                self.referee.record(report.enacted.label)
+                self.scorer.record(report.enacted.label)
                 return report.enacted
             if report.pose_lost:
                 break
@@ -55,4 +55,4 @@ class TurtleBotWorld(World):
 
     def scores(self) -> dict[str, float]:
         """Return contacts, the share of feelings that were right, and the grid's scores."""
-        return self.referee.scores()
+        return self.scorer.scores()

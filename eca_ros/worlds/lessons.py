@@ -9,7 +9,7 @@ from eca_ros.enaction.coupling import Coupling
 from eca_ros.enaction.interaction import Enacted, Intended, Interaction
 from eca_ros.enaction.parameters import Parameters, parameter
 from eca_ros.enaction.world import World
-from eca_ros.worlds.scoring import Valence
+from eca_ros.worlds.maze.scoring import Valence
 
 _ACTIONS = ("a", "b")
 _BEST_VALENCE = {"constant": 1.0, "alternate": 1.0, "second": 0.0}

@@ -10,7 +10,7 @@ from mcap_ros2.decoder import DecoderFactory
 from recordings import altered, messages, write
 
 from benchmarks.analysis import ECA, STEPS, analyze, lengthen, record
-from eca_ros.storage.bag_reader import Bag
+from eca_ros.storage.bags.reader import Bag
 
 pytestmark = pytest.mark.acceptance
 

@@ -17,11 +17,11 @@ from eca_ros import make_agent
 from eca_ros.cli.main import main
 from eca_ros.enaction.motion import Motion
 from eca_ros.robot.body import Body
-from eca_ros.robot.odometry import STOP, Velocity
-from eca_ros.robot.scan import Scan
+from eca_ros.robot.localization.odometry import STOP, Velocity
+from eca_ros.robot.sensing.scan import Scan
 from eca_ros.simulation.arena import load_arena
 from eca_ros.simulation.base import SimulationParameters
-from eca_ros.simulation.referee import Referee
+from eca_ros.simulation.scorer import RobotScorer
 
 pytestmark = [pytest.mark.acceptance, pytest.mark.timeout(1800)]
 
@@ -40,7 +40,7 @@ ISOLATED = [
 
 
 class Gazebo:
-    """The bridge, with as much of `Base` as a `Referee` looks at."""
+    """The bridge, with as much of `Base` as a `RobotScorer` looks at."""
 
     def __init__(self, process):
         self.process = process
@@ -100,15 +100,15 @@ def gazebo(tmp_path):
 
 
 def test_a_burger_tours_the_small_loop(gazebo):
-    body, referee = Body(gazebo.profile), Referee(gazebo)
+    body, scorer = Body(gazebo.profile), RobotScorer(gazebo)
     agent = make_agent("eca", body.coupling, seed=0)
     worst = 0.0
     for _ in range(INTERACTIONS):
         before = gazebo.pose
         enacted = agent.learn(gazebo.enact(body, agent.intend()))
-        referee.record(enacted.label)
+        scorer.record(enacted.label)
         worst = max(worst, math.dist(gazebo.pose.since(before)[:2], enacted.displacement[:2]))
-    scores = referee.scores()
+    scores = scorer.scores()
     print(scores, f"worst error of displacement {worst:.3f} m")
     assert scores["contacts"] == 0
     assert scores["feelings_right"] >= 0.99

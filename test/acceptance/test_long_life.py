@@ -10,8 +10,8 @@ from nodes.harness import Graph, recorded
 from nodes.hosts import Host
 
 from eca_ros import load_agent
-from eca_ros.storage.bag_reader import Bag
-from eca_ros.storage.parsing import read_stamp
+from eca_ros.storage.bags.reader import Bag
+from eca_ros.storage.messages.parsing import read_stamp
 
 pytest.importorskip("rclpy")
 pytestmark = [pytest.mark.acceptance, pytest.mark.ros]

@@ -5,7 +5,7 @@ from statistics import mean
 import pytest
 from small_loop_runs import from_every_pose, run
 
-from eca_ros.eca import anticipation, contexts
+from eca_ros.eca.sequential import anticipation, contexts
 from eca_ros.enaction.loop import live
 
 pytestmark = pytest.mark.acceptance

@@ -4,11 +4,11 @@ import pytest
 from recordings import altered, changed, drive, within, write
 
 from eca_ros.analysis.report import write_report
-from eca_ros.robot.check import Inspection
-from eca_ros.storage.bag_reader import Bag
-from eca_ros.storage.bag_writer import BagWriter
-from eca_ros.storage.messages import Messages
-from eca_ros.storage.typestore import typestore
+from eca_ros.robot.diagnostics.check import Inspection
+from eca_ros.storage.bags.reader import Bag
+from eca_ros.storage.bags.writer import BagWriter
+from eca_ros.storage.messages.building import Messages
+from eca_ros.storage.messages.typestore import typestore
 
 
 @pytest.fixture(scope="module")

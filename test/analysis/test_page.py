@@ -8,8 +8,8 @@ from browsing import Report, browser  # noqa: F401
 from recordings import altered, drive, messages, record, within, write
 
 from eca_ros import Coupling, Enacted, Interaction, World
-from eca_ros.analysis import reasons
 from eca_ros.analysis.report import write_report
+from eca_ros.analysis.runs import reasons
 
 HOSTILE = [
     "</script><script>window.hacked=1</script>",

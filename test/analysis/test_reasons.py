@@ -4,8 +4,8 @@ import random
 import zlib
 
 from eca_ros import Explanation, Proposal
-from eca_ros.analysis import reasons
-from eca_ros.analysis.reasons import BLOCK, Reasons
+from eca_ros.analysis.runs import reasons
+from eca_ros.analysis.runs.reasons import BLOCK, Reasons
 
 
 def explanation(step):

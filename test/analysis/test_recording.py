@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from recordings import altered, changed, drive, messages, record, step_of, within, write
 
 from eca_ros import live, make_agent, make_world
-from eca_ros.analysis import topics
 from eca_ros.analysis.recording import read_recording
-from eca_ros.storage.bag_records import Record, Topic
-from eca_ros.storage.typestore import typestore
+from eca_ros.analysis.runs import topics
+from eca_ros.storage.bags.records import Record, Topic
+from eca_ros.storage.messages.typestore import typestore
 
 
 def labels(trace):

@@ -6,7 +6,7 @@ from recordings import altered, changed, messages, record, step_of, within, writ
 from eca_ros import catalog, live, load_agent, make_agent, make_world
 from eca_ros.cli.main import main
 from eca_ros.enaction.loop import Life
-from eca_ros.storage.run_writer import RunWriter
+from eca_ros.storage.bags.run_writer import RunWriter
 
 
 @pytest.fixture

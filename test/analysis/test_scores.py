@@ -5,7 +5,7 @@ from recordings import altered, messages, record, write
 
 from eca_ros import live, make_agent, make_world
 from eca_ros.analysis.recording import read_recording
-from eca_ros.analysis.scores import score
+from eca_ros.analysis.runs.scores import score
 
 
 def scored(path):

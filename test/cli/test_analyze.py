@@ -9,8 +9,8 @@ from mcap_ros2.decoder import DecoderFactory
 from recordings import altered, messages, record, write
 
 from eca_ros.cli.main import main
-from eca_ros.storage.bag_decoder import Decoder
-from eca_ros.storage.typestore import typestore
+from eca_ros.storage.bags.decoder import Decoder
+from eca_ros.storage.messages.typestore import typestore
 
 
 @pytest.fixture(scope="module")

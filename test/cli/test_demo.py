@@ -9,8 +9,8 @@ import pytest
 
 from eca_ros import load_agent
 from eca_ros.cli.main import main
-from eca_ros.storage.bag_reader import Bag
-from eca_ros.storage.parsing import read_learned
+from eca_ros.storage.bags.reader import Bag
+from eca_ros.storage.messages.parsing import read_learned
 
 pytest.importorskip("rclpy")
 pytestmark = pytest.mark.ros

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from eca_ros.experiments.design import make_design
 from eca_ros.experiments.sweep_file import parse_sweep
-from eca_ros.worlds.text_map import parse_map
+from eca_ros.worlds.maze.text_map import parse_map
 
 ROOT = Path(__file__).resolve().parents[2]
 

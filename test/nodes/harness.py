@@ -9,8 +9,8 @@ import pytest
 
 from eca_ros import make_agent, make_world
 from eca_ros.enaction.loop import live
-from eca_ros.nodes.discovery import apply_defaults
-from eca_ros.nodes.processes import Processes, command
+from eca_ros.nodes.support.discovery import apply_defaults
+from eca_ros.nodes.support.processes import Processes, command
 
 DEADLINE = 60.0
 
@@ -99,7 +99,7 @@ class Graph:
 
     def listen(self, topic, kind, qos=5000):
         """Return a list that fills with a topic's messages. `kind` is as "std_msgs/msg/String"."""
-        from eca_ros.nodes.topics import message_type
+        from eca_ros.nodes.support.topics import message_type
 
         heard = []
         self.node.create_subscription(message_type(kind), topic, heard.append, qos)
@@ -107,7 +107,7 @@ class Graph:
 
     def publisher(self, topic, kind, qos=100, *, readers=0):
         """Return a publisher, once it has this many readers."""
-        from eca_ros.nodes.topics import message_type
+        from eca_ros.nodes.support.topics import message_type
 
         publisher = self.node.create_publisher(message_type(kind), topic, qos)
         self.until(lambda: publisher.get_subscription_count() >= readers, f"readers of {topic}")
@@ -127,7 +127,7 @@ class Graph:
 
     def call(self, service, kind="std_srvs/srv/Trigger", **fields):
         """Call a service, and return its response."""
-        from eca_ros.nodes.topics import message_type
+        from eca_ros.nodes.support.topics import message_type
 
         client = self.node.create_client(message_type(kind), service)
         self.until(client.service_is_ready, f"the service {service}")
@@ -168,13 +168,13 @@ def in_process(agent, world, steps=None, *, seed=0, **world_parameters):
 
 def recorded(bag, topic):
     """Return one topic's messages from a bag."""
-    from eca_ros.storage.bag_reader import Bag
+    from eca_ros.storage.bags.reader import Bag
 
     return [each.message for each in Bag(bag).messages({topic})]
 
 
 def learned(decisions):
     """Return what Decision messages say was learned."""
-    from eca_ros.storage.parsing import read_learned
+    from eca_ros.storage.messages.parsing import read_learned
 
     return [read_learned(decision) for decision in decisions]

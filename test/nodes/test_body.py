@@ -7,8 +7,8 @@ from nodes.peers import HandAgent
 from rclpy.parameter import Parameter
 
 from eca_ros import Motion
-from eca_ros.nodes.topics import SENSOR
-from eca_ros.storage.parsing import read_motion, read_odometry, read_stamp
+from eca_ros.nodes.support.topics import SENSOR
+from eca_ros.storage.messages.parsing import read_motion, read_odometry, read_stamp
 
 pytestmark = pytest.mark.ros
 

@@ -3,10 +3,10 @@ import pytest
 from eca_ros import make_agent, make_world
 from eca_ros.catalog import describe_run
 from eca_ros.enaction.loop import trace
-from eca_ros.nodes.markers import Drawing
-from eca_ros.nodes.playback import Playback
-from eca_ros.storage.bag_reader import Bag
-from eca_ros.storage.run_writer import RunWriter
+from eca_ros.nodes.display.markers import Drawing
+from eca_ros.nodes.display.playback import Playback
+from eca_ros.storage.bags.reader import Bag
+from eca_ros.storage.bags.run_writer import RunWriter
 
 pytestmark = pytest.mark.ros
 

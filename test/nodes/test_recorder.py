@@ -5,8 +5,8 @@ from geometry_msgs.msg import TwistStamped
 from nodes.harness import recorded
 from sensor_msgs.msg import LaserScan
 
-from eca_ros.nodes.topics import SENSOR
-from eca_ros.storage.bag_reader import Bag
+from eca_ros.nodes.support.topics import SENSOR
+from eca_ros.storage.bags.reader import Bag
 
 pytestmark = pytest.mark.ros
 

@@ -6,7 +6,7 @@ import signal
 import pytest
 from nodes.harness import in_process, learned, recorded
 
-from eca_ros.storage.bag_reader import Bag
+from eca_ros.storage.bags.reader import Bag
 
 pytestmark = pytest.mark.ros
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from eca_ros.nodes import discovery
+from eca_ros.nodes.support import discovery
 
 pytestmark = pytest.mark.ros
 

@@ -10,7 +10,7 @@ from nodes.turtlebot_rig import Intender, Robot, signal, silence, time_to_stop
 from robot_rig import masked
 
 from eca_ros.enaction.motion import Motion
-from eca_ros.robot.odometry import STOP, Velocity
+from eca_ros.robot.localization.odometry import STOP, Velocity
 
 pytestmark = pytest.mark.ros
 FEELS = "feel_front_wall", "feel_left_wall", "feel_right_wall"
@@ -44,7 +44,7 @@ def test_the_mount_comes_from_tf_static(graph):
     pytest.importorskip("tf2_msgs")
     from geometry_msgs.msg import TransformStamped
 
-    from eca_ros.nodes.topics import LATCHED
+    from eca_ros.nodes.support.topics import LATCHED
 
     robot = Robot(graph, "tb4_standard", wall=0.3)
     link = TransformStamped(child_frame_id="base_scan")

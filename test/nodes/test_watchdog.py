@@ -51,7 +51,7 @@ def reader(graph, name, kind):
     """Another program that reads cmd_vel."""
     import rclpy
 
-    from eca_ros.nodes.topics import message_type
+    from eca_ros.nodes.support.topics import message_type
 
     context = rclpy.Context()
     context.init(args=[], domain_id=graph.processes.domain, initialize_logging=False)

@@ -8,11 +8,11 @@ from robot_rig import room
 from eca_ros.enaction.motion import Motion
 from eca_ros.enaction.world import Scene
 from eca_ros.robot.body import TICK
-from eca_ros.robot.odometry import STOP, Velocity
+from eca_ros.robot.localization.odometry import STOP, Velocity
 from eca_ros.simulation.arena import Arena
 from eca_ros.simulation.base import Base, SimulationParameters
-from eca_ros.storage.messages import Messages
-from eca_ros.storage.parsing import read_enacted
+from eca_ros.storage.messages.building import Messages
+from eca_ros.storage.messages.parsing import read_enacted
 
 WALL = 0.76
 """How far ahead the wall is: a step ends just before it, and a base that drove on would hit it."""
@@ -24,7 +24,7 @@ class Robot:
     def __init__(self, graph, robot="tb3_burger", *, reads="TwistStamped", at="", wall=WALL):
         from rclpy.qos import qos_profile_sensor_data as best_effort
 
-        from eca_ros.nodes.topics import message_type
+        from eca_ros.nodes.support.topics import message_type
 
         self.graph, self.robot = graph, str(robot)
         self.base = Base(
@@ -102,7 +102,7 @@ class Intender:
     """Sends intentions by hand, and repeats them as an agent does."""
 
     def __init__(self, graph, at=""):
-        from eca_ros.nodes.topics import LATCHED_READER
+        from eca_ros.nodes.support.topics import LATCHED_READER
 
         self.graph = graph
         self.label, self.step, self.alive = None, 0, True

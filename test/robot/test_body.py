@@ -9,8 +9,8 @@ from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.interaction import Intended
 from eca_ros.enaction.motion import Motion
 from eca_ros.robot.body import TICK
-from eca_ros.robot.hazards import Hazard, read_hazards
-from eca_ros.robot.odometry import STOP, Velocity
+from eca_ros.robot.localization.odometry import STOP, Velocity
+from eca_ros.robot.sensing.hazards import Hazard, read_hazards
 from eca_ros.simulation.arena import Box
 
 ONE_STEP = (pytest.approx(0.5, abs=0.02), pytest.approx(0, abs=0.02), pytest.approx(0, abs=0.06))

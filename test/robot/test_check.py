@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from transforms3d.euler import euler2quat
 
-from eca_ros.robot.check import Inspection, ready
-from eca_ros.robot.mount import Frames
+from eca_ros.robot.diagnostics.check import Inspection, ready
+from eca_ros.robot.localization.mount import Frames
 from eca_ros.robot.profile import load_profile
-from eca_ros.storage.bag_reader import Bag
+from eca_ros.storage.bags.reader import Bag
 
 
 def header(time, frame=""):

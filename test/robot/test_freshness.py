@@ -1,6 +1,6 @@
 import pytest
 
-from eca_ros.robot.freshness import Freshness
+from eca_ros.robot.sensing.freshness import Freshness
 
 
 def warm(offset=0.0):

@@ -6,10 +6,10 @@ from robot_rig import Rig, room
 
 from eca_ros.enaction.motion import Motion, wrap
 from eca_ros.robot.profile import load_profile
-from eca_ros.robot.scan import Scan
-from eca_ros.robot.senses import Senses
+from eca_ros.robot.sensing.scan import Scan
+from eca_ros.robot.sensing.senses import Senses
 from eca_ros.simulation.arena import Box
-from eca_ros.storage.bag_reader import Bag
+from eca_ros.storage.bags.reader import Bag
 
 
 def test_displacement_is_true_where_odometry_is_not():

@@ -9,9 +9,9 @@ from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.motion import Motion
 from eca_ros.robot.perception import feel_scan
 from eca_ros.robot.profile import load_profile
-from eca_ros.robot.scan import Scan
-from eca_ros.robot.view import View
-from eca_ros.storage.bag_reader import Bag
+from eca_ros.robot.sensing.scan import Scan
+from eca_ros.robot.sensing.view import View
+from eca_ros.storage.bags.reader import Bag
 
 BURGER = load_profile("tb3_burger")
 

@@ -4,7 +4,7 @@ import re
 import pytest
 from robot_rig import AWAY, ROBOTS, Rig, masked, room
 
-from eca_ros.robot.odometry import STOP
+from eca_ros.robot.localization.odometry import STOP
 from eca_ros.simulation.arena import Box
 
 BEHIND = Box(-1, 0, 0.1, 2)

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eca_ros.robot.odometry import STOP, Velocity
+from eca_ros.robot.localization.odometry import STOP, Velocity
 from eca_ros.robot.profile import Drive
 from eca_ros.robot.watchdog import BRAKING, OLDEST, STALE, TIMEOUT, UNSTAMPED, Vigil, Watchdog
 

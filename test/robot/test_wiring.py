@@ -1,7 +1,15 @@
 import pytest
 
+from eca_ros.robot.diagnostics.wiring import (
+    ODOMETRY,
+    SCAN,
+    TWISTS,
+    Endpoint,
+    find_base,
+    findings,
+    missing,
+)
 from eca_ros.robot.profile import load_profile
-from eca_ros.robot.wiring import ODOMETRY, SCAN, TWISTS, Endpoint, find_base, findings, missing
 
 PLAIN, STAMPED = TWISTS.values()
 UNNAMED = "_NODE_NAMESPACE_UNKNOWN_/_NODE_NAME_UNKNOWN_"

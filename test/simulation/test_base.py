@@ -5,7 +5,7 @@ import pytest
 from robot_rig import ROBOTS, Rig, room
 
 from eca_ros.enaction.errors import InputError
-from eca_ros.robot.odometry import Velocity
+from eca_ros.robot.localization.odometry import Velocity
 from eca_ros.simulation.arena import Box
 
 

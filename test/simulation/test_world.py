@@ -22,8 +22,8 @@ def test_a_tour_is_scored_from_the_true_pose():
 
 def test_a_wrong_feeling_is_counted():
     world = make_world("turtlebot", start="4,1,up")
-    world.referee.record("feel_left_wall")
-    world.referee.record("feel_front_wall")
+    world.scorer.record("feel_left_wall")
+    world.scorer.record("feel_front_wall")
     assert world.scores()["feelings_right"] == 0.5
 
 

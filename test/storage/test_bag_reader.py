@@ -13,8 +13,8 @@ from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, W
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from eca_ros import InputError
-from eca_ros.storage.bag_reader import Bag
-from eca_ros.storage.typestore import typestore
+from eca_ros.storage.bags.reader import Bag
+from eca_ros.storage.messages.typestore import typestore
 
 STRING = "std_msgs/msg/String"
 PLUGINS = pytest.mark.parametrize("plugin", list(StoragePlugin))

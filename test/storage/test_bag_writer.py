@@ -7,9 +7,9 @@ from mcap_ros2.decoder import DecoderFactory
 from eca_ros import InputError, make_agent, make_world
 from eca_ros.catalog import describe_run
 from eca_ros.enaction.loop import trace
-from eca_ros.storage.bag_reader import Bag
-from eca_ros.storage.bag_writer import BagWriter
-from eca_ros.storage.run_writer import RunWriter
+from eca_ros.storage.bags.reader import Bag
+from eca_ros.storage.bags.run_writer import RunWriter
+from eca_ros.storage.bags.writer import BagWriter
 
 EMPTY_STRING = b"\0\1\0\0\1\0\0\0\0"
 

@@ -19,9 +19,9 @@ from eca_ros.catalog import describe_run
 from eca_ros.enaction.explanation import Place
 from eca_ros.enaction.loop import Decision
 from eca_ros.enaction.world import Scene
-from eca_ros.storage import parsing
-from eca_ros.storage.messages import Messages
-from eca_ros.storage.typestore import typestore
+from eca_ros.storage.messages import parsing
+from eca_ros.storage.messages.building import Messages
+from eca_ros.storage.messages.typestore import typestore
 
 messages = Messages(typestore().types.__getitem__, np.asarray)
 HEADER = messages.header(1_500_000_000)

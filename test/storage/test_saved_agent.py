@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from eca_ros import InputError, Interaction, live, load_agent, make_agent, make_world, save_agent
 from eca_ros.catalog import decode_agent, encode_agent
-from eca_ros.storage import saved_agent
+from eca_ros.storage.agents import saved_agent
 
 
 def trained(name="eca", world_name="small_loop", steps=300):

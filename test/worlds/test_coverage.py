@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from eca_ros import InputError, Intended, make_world
-from eca_ros.worlds.lorenz import lorenz_z
+from eca_ros.worlds.signal.lorenz import lorenz_z
 
 WAIT, COVER = Intended("wait"), Intended("covered")
 

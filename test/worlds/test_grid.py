@@ -5,7 +5,7 @@ from statistics import fmean, stdev
 import pytest
 
 from eca_ros import InputError, Intended, Motion, live, make_agent, make_world
-from eca_ros.worlds.loops import random_loop
+from eca_ros.worlds.maze.loops import random_loop
 from eca_ros.worlds.relabelled import Relabelled
 
 BODIES = [

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from eca_ros.enaction.turtle import TurtleValues
-from eca_ros.worlds.scoring import Scorer, best_valence
-from eca_ros.worlds.text_map import parse_map, read_map
+from eca_ros.worlds.maze.scoring import Scorer, best_valence
+from eca_ros.worlds.maze.text_map import parse_map, read_map
 
 SQUARE = parse_map("####\n#^.#\n#..#\n####")
 CELLS = 4

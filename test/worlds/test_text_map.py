@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from eca_ros import InputError, make_agent, make_world
 from eca_ros.enaction.loop import live
-from eca_ros.worlds.maps import Start
-from eca_ros.worlds.text_map import BUILT_IN, MAX_SIDE, parse_map, read_map
+from eca_ros.worlds.maze.maps import Start
+from eca_ros.worlds.maze.text_map import BUILT_IN, MAX_SIDE, parse_map, read_map
 
 SMALL = "######\n#...##\n#.#..#\n#.##.#\n#^...#\n######\n"
 HEXAGONS = "# # # # #\n # . . # #\n# . # . #\n # > . # #\n# # # # #\n"

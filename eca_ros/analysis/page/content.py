@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from eca_ros.analysis import reasons
 from eca_ros.analysis.page import packing
-from eca_ros.analysis.scores import Scored
+from eca_ros.analysis.runs import reasons
+from eca_ros.analysis.runs.scores import Scored
+from eca_ros.analysis.runs.trace import LABEL_COLUMNS
 from eca_ros.analysis.spreadsheet import csv_text
 from eca_ros.analysis.summary import Summary
-from eca_ros.analysis.trace import LABEL_COLUMNS
 
 _ROOM_FOR_A_RUN = 9_300_000
 """Bytes of text for the steps and their reasons. With plotly.js, that stays under 15 MB."""

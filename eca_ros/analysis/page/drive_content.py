@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from eca_ros.analysis.drive import Drive
+from eca_ros.analysis.drives.drive import Drive
 from eca_ros.analysis.page import packing
+from eca_ros.analysis.runs.trace import Column
 from eca_ros.analysis.summary import Summary
-from eca_ros.analysis.trace import Column
 from eca_ros.robot.geometry import NO_POINTS, Points, to_start
 from eca_ros.robot.perception import FEELS
-from eca_ros.robot.view import View
+from eca_ros.robot.sensing.view import View
 
 _MOST_FRAMES = 600
 _MOST_POINTS = 240

@@ -1,0 +1,1 @@
+"""Pictures of a run: RViz markers, bag playback and the terminal view's listener."""

@@ -1,0 +1,48 @@
+"""A simulated body's pose, as odometry and, where tf2_msgs is installed, as transforms."""
+
+from __future__ import annotations
+
+from nav_msgs.msg import Odometry
+from rclpy.node import Node
+from rclpy.qos import QoSProfile
+
+from eca_ros.enaction.motion import Motion
+from eca_ros.nodes.display.markers import MAP_FRAME, set_pose
+from eca_ros.nodes.support import topics
+
+_ODOM_FRAME, _BASE_FRAME = "odom", "base_link"
+
+
+class PoseTopics:
+    """Publishes what a base would: the sum of its reported motions, errors and all."""
+
+    def __init__(self, node: Node, qos: QoSProfile = topics.RELIABLE) -> None:
+        self.pose = Motion()
+        self.message = Odometry(child_frame_id=_BASE_FRAME)
+        self.message.header.frame_id = _ODOM_FRAME
+        self._odom = node.create_publisher(Odometry, "odom", qos)
+        self._tf_type = topics.optional_type("tf2_msgs/msg/TFMessage")
+        self._tf = self._tf_type and node.create_publisher(self._tf_type, "tf", topics.RELIABLE)
+
+    def move(self, displacement: Motion) -> None:
+        """Add a reported motion."""
+        self.pose = self.pose.then(displacement)
+        pose = self.message.pose.pose
+        set_pose(pose.position, pose.orientation, self.pose)
+
+    def publish(self, stamp: int, true_pose: Motion) -> None:
+        """Publish the pose. The map's transform corrects odometry, as a localiser's would."""
+        time = self.message.header.stamp
+        time.sec, time.nanosec = divmod(stamp, 10**9)
+        self._odom.publish(self.message)
+        if self._tf is None or not self._tf.get_subscription_count():
+            return
+        correction = true_pose.then(Motion().since(self.pose))
+        links = (MAP_FRAME, _ODOM_FRAME, correction), (_ODOM_FRAME, _BASE_FRAME, self.pose)
+        message = self._tf_type()
+        for parent, child, motion in links:
+            link = topics.message_type("geometry_msgs/msg/TransformStamped")(child_frame_id=child)
+            link.header.stamp, link.header.frame_id = time, parent
+            set_pose(link.transform.translation, link.transform.rotation, motion)
+            message.transforms.append(link)
+        self._tf.publish(message)

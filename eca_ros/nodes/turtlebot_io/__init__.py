@@ -1,0 +1,1 @@
+"""The topics of a TurtleBot, real or simulated: sensors in and velocities out."""

@@ -1,0 +1,82 @@
+"""What a TurtleBot's own drivers publish, from a simulated base."""
+
+from __future__ import annotations
+
+import math
+from array import array
+
+from rclpy.node import Node
+from rclpy.qos import QoSProfile, qos_profile_sensor_data
+from transforms3d.euler import euler2quat
+
+from eca_ros.nodes.support import topics
+from eca_ros.nodes.support.pose import PoseTopics
+from eca_ros.nodes.turtlebot_io.senses import TRANSFORMS
+from eca_ros.robot.diagnostics.wiring import SCAN
+from eca_ros.robot.sensing.scan import Scan
+from eca_ros.simulation.base import Base, Sample
+from eca_ros.simulation.model import LIDAR_HEIGHT
+from eca_ros.storage.messages.building import Messages
+
+_BASE_FRAME, _SCAN_FRAME = "base_link", "base_scan"
+_QOS = {True: QoSProfile(depth=10), False: qos_profile_sensor_data}
+
+
+class DriverTopics:
+    """Publishes `odom`, `scan` and `/clock`, with the QoS of the robot that is imitated."""
+
+    def __init__(self, node: Node, base: Base) -> None:
+        self._base, simulated = base, base.profile.simulation
+        self._messages = Messages(topics.message_type)
+        self._pose = PoseTopics(node, _QOS[simulated.reliable_odom])
+        self._scan_type = topics.message_type(SCAN)
+        self._scan = node.create_publisher(self._scan_type, "scan", _QOS[simulated.reliable_scan])
+        self._time = topics.message_type("rosgraph_msgs/msg/Clock")()
+        self._clock = node.create_publisher(type(self._time), "/clock", 1)
+        if kind := topics.optional_type(TRANSFORMS):
+            self._publish_mount(node, kind)
+
+    def publish(self, sample: Sample) -> None:
+        """Publish one tick. The clock goes last, so that it finds the body's senses up to date."""
+        stamp = nanoseconds(sample.time)
+        self._pose.move(sample.odometry.since(self._pose.pose))
+        twist = self._pose.message.twist.twist
+        twist.linear.x, twist.angular.z = map(float, sample.velocity)
+        self._pose.publish(stamp, self._base.pose)
+        if sample.scan is not None:
+            self._publish_scan(sample.scan)
+        self._time.clock.sec, self._time.clock.nanosec = divmod(stamp, 10**9)
+        self._clock.publish(self._time)
+
+    def _publish_scan(self, scan: Scan) -> None:
+        self._scan.publish(
+            self._scan_type(
+                header=self._messages.header(nanoseconds(scan.stamp), _SCAN_FRAME),
+                angle_min=scan.angle_min,
+                angle_max=float(scan.angles[-1]),
+                angle_increment=scan.angle_increment,
+                time_increment=scan.time_increment,
+                scan_time=1 / self._base.lidar.rate,
+                range_min=scan.range_min,
+                range_max=scan.range_max,
+                ranges=array("f", scan.ranges.astype("f").tobytes()),
+            )
+        )
+
+    def _publish_mount(self, node: Node, kind: type) -> None:
+        lidar = self._base.profile.lidar
+        link = topics.message_type("geometry_msgs/msg/TransformStamped")(
+            header=self._messages.header(0, _BASE_FRAME), child_frame_id=_SCAN_FRAME
+        )
+        move = link.transform.translation
+        move.x, move.y, move.z = lidar.x, lidar.y, LIDAR_HEIGHT
+        turn = link.transform.rotation
+        turn.w, turn.x, turn.y, turn.z = map(
+            float, euler2quat(math.pi * lidar.inverted, 0, lidar.yaw)
+        )
+        node.create_publisher(kind, "tf_static", topics.LATCHED).publish(kind(transforms=[link]))
+
+
+def nanoseconds(seconds: float) -> int:
+    """Return a time as stamps hold it."""
+    return round(seconds * 1e9)

@@ -1,0 +1,1 @@
+"""From an action to velocities. Start at `motion_controller`."""

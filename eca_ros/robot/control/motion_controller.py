@@ -1,0 +1,182 @@
+"""The turtle's actions on a real base: feel, step, and turn by a quarter."""
+
+from __future__ import annotations
+
+import cmath
+import math
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from eca_ros.enaction.motion import Motion, Point, wrap
+from eca_ros.robot.control import alignment, recovery
+from eca_ros.robot.control.motions import Ending, Manoeuvre, Pilot
+from eca_ros.robot.control.proving import prove_beams
+from eca_ros.robot.geometry import position, to_start
+from eca_ros.robot.perception import FEELS, Feeling, feel, walls_from
+
+TURNS = {"turn_left": math.pi / 2, "turn_right": -math.pi / 2}
+
+PATIENCE = 2.0
+"""The seconds for which a step waits for its way to clear before it becomes a bump."""
+
+_ASKEW = 0.035
+_OFF_LINE = 0.06
+_SHORT = 0.03
+_TRIES = 4
+
+IN_THE_WAY = "something is in the way; waiting for it to move"
+NO_ROOM = "there is no room to turn; clear the floor around the robot, or move it"
+HELD = "the wheels turn but the robot does not; free it"
+
+
+class Outcome(NamedTuple):
+    """A label, and where in the senses' frame it happened."""
+
+    label: str
+    position: Point | None
+
+
+class MotionController:
+    """Keeps a course, from which quarter turns are counted so that their errors do not add up."""
+
+    def __init__(self, pilot: Pilot) -> None:
+        self._pilot, self._senses = pilot, pilot.senses
+        self._course = 0.0
+        self._left = Motion()
+        """The pose in which the last action ended."""
+        self._reviewed: Motion | None = None
+        self._trail = recovery.Trail(pilot.senses.profile.place_size)
+
+    def enact(self, action: str) -> Manoeuvre[Outcome]:
+        """Carry out one of the turtle's actions."""
+        yield from self._pilot.look()
+        self._review_course()
+        outcome = yield from self._act(action)
+        self._left = self._senses.pose
+        return outcome
+
+    def _act(self, action: str) -> Manoeuvre[Outcome]:
+        if action in FEELS:
+            feeling = self._feel(FEELS[action])
+            return Outcome(feeling.label(action), feeling.position)
+        if action in TURNS:
+            self._course = wrap(self._course + TURNS[action])
+            # However long it takes: a turn has no other outcome.
+            while not (yield from self._turn(self._course)):
+                pass
+            return Outcome(action, self._senses.pose[:2])
+        return (yield from self._step())
+
+    def _facing(self, yaw: float = 0.0) -> Motion:
+        return self._senses.pose._replace(yaw=self._course + yaw)
+
+    def _feel(self, yaw: float) -> Feeling:
+        return feel(self._senses.surroundings, self._facing(yaw))
+
+    def _review_course(self) -> None:
+        """Once in each place, square the course on the walls; if that leaves no way, find one."""
+        pose, surroundings = self._senses.pose, self._senses.surroundings
+        if abs(wrap(pose.yaw - self._left.yaw)) > _OFF_LINE:
+            self._course, self._reviewed = pose.yaw, None
+        if self._reviewed and abs(position(pose) - position(self._reviewed)) < 2 * _SHORT:
+            return
+        self._reviewed = pose
+        seen = walls_from(surroundings, self._facing())
+        self._course += alignment.squared(*seen, self._senses.profile.place_size)
+        self._course += self._trail.way_out(surroundings, self._facing())
+
+    def _turn(self, heading: float, *, in_place: bool = False) -> Manoeuvre[bool]:
+        """Face `heading`, or else stand for a while and say why not."""
+        if (yield from self._face(heading, in_place=in_place)):
+            return True
+        stuck = self._pilot.obstacles()
+        held = self._senses.profile.footprint.free_turn(stuck, 0.02, math.pi) == math.pi
+        yield from self._pilot.wait(PATIENCE, HELD if held else NO_ROOM)
+        return False
+
+    def _face(self, heading: float, *, in_place: bool = False) -> Manoeuvre[bool]:
+        """Turn to `heading` as the lidar measures it, first making room unless `in_place`."""
+        pilot = self._pilot
+        for _ in range(_TRIES):
+            ending = yield from pilot.rotate(heading)
+            yield from pilot.look()
+            if abs(wrap(heading - self._senses.pose.yaw)) < _ASKEW:
+                return True
+            if ending is Ending.BLOCKED and not in_place:
+                yield from self._make_room()
+        return abs(wrap(heading - self._senses.pose.yaw)) < 5 * _ASKEW
+
+    def _make_room(self) -> Manoeuvre[None]:
+        pilot, senses = self._pilot, self._senses
+        if plan := recovery.room_to_turn(pilot.obstacles(), senses.profile):
+            swing, run = plan
+            heading = senses.pose.yaw + swing
+            if (yield from pilot.rotate(heading)) is Ending.ARRIVED:
+                pilot.disturbed = False
+                goal = position(senses.pose) + cmath.rect(run, heading)
+                yield from pilot.drive(goal, 1 if run > 0 else -1)
+            yield from pilot.look()
+
+    def _step(self) -> Manoeuvre[Outcome]:
+        pilot, senses = self._pilot, self._senses
+        if senses.surroundings.beams.unproven() and not self._feel(0.0).wall:
+            yield from prove_beams(pilot, partial(self._turn, in_place=True), self._course)
+        start, feeling = self._facing(), self._feel(0.0)
+        if feeling.wall:
+            return Outcome("bump", feeling.position)
+        pilot.disturbed = False
+        ending = yield from self._approach(complex(*feeling.position))
+        if ending is Ending.ARRIVED:
+            if abs(wrap(self._course - senses.pose.yaw)) > _OFF_LINE:
+                yield from pilot.rotate(self._course)
+                yield from pilot.look()
+            return Outcome("step", senses.pose[:2])
+        if ending in (Ending.STALLED, Ending.DISTURBED):
+            self.mark_ahead()
+        yield from self._retreat(start)
+        return Outcome("bump", feeling.position)
+
+    def _approach(self, goal: complex) -> Manoeuvre[Ending]:
+        pilot, senses = self._pilot, self._senses
+        waited, near = 0.0, 0.3 * senses.profile.place_size
+        for _ in range(100):
+            rest = goal - position(senses.pose)
+            if (rest * cmath.rect(1, -self._course)).real < _SHORT:
+                return Ending.ARRIVED
+            # So near the goal, its bearing swings with every millimetre.
+            heading = cmath.phase(rest) if abs(rest) > near else self._course
+            askew = abs(wrap(heading - senses.pose.yaw))
+            if askew > _OFF_LINE and not (yield from self._face(heading)):
+                return Ending.BLOCKED
+            ending = yield from pilot.drive(goal)
+            if ending is Ending.BLOCKED and waited < PATIENCE:
+                waited += 0.25
+                yield from pilot.wait(0.25, IN_THE_WAY)
+            elif ending is Ending.ARRIVED:
+                yield from pilot.look()
+                if abs(goal - position(senses.pose)) < near:
+                    return ending
+            elif ending is not Ending.ASTRAY:
+                return ending
+            elif abs(goal - position(senses.pose)) < near and askew <= _OFF_LINE:
+                return Ending.ARRIVED
+        return Ending.BLOCKED
+
+    def _retreat(self, start: Motion) -> Manoeuvre[None]:
+        """Back up to where the step began, as far as that is safe."""
+        pilot = self._pilot
+        yield from pilot.look()
+        behind = start.since(self._senses.pose)
+        if abs(behind.y) < -0.3 * behind.x < 0.5 * self._senses.profile.place_size:
+            pilot.disturbed = False
+            yield from pilot.drive(position(start), -1)
+            yield from pilot.look()
+
+    def mark_ahead(self) -> None:
+        """Remember that something which the lidar cannot see is at the robot's nose."""
+        footprint = self._senses.profile.footprint
+        across = np.linspace(-footprint.half_width, footprint.half_width, 9)
+        line = footprint.corners.real.max() + 0.01 + 1j * across
+        self._senses.surroundings.mark(to_start(self._senses.pose, line), self._pilot.now)

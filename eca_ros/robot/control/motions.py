@@ -1,0 +1,210 @@
+"""Closed-loop motions. Each is a generator of one velocity a tick, so it can be left waiting."""
+
+from __future__ import annotations
+
+import cmath
+import math
+from collections.abc import Generator
+from enum import Enum, auto
+from typing import TypeVar
+
+from eca_ros.enaction.motion import Motion, wrap
+from eca_ros.robot.geometry import Points, position, to_end
+from eca_ros.robot.localization.odometry import STOP, Velocity
+from eca_ros.robot.perception import GUARD
+from eca_ros.robot.sensing.senses import Senses
+
+T = TypeVar("T")
+Manoeuvre = Generator[Velocity, None, T]
+
+REACTION = 0.6
+"""The seconds for which a base may drive on after anything has failed."""
+
+_CRUISE = 0.9
+_TOP_SPEED = 0.25
+_TOP_TURN_RATE = 1.5
+# Slower commands may do nothing: a TurtleBot 3 truncates them, and any motor has a dead band.
+_CREEP = 0.031
+_CREEP_TURN = 0.101
+_GAIN = 3.0
+_STEERING = 0.25
+_ARRIVED = 0.001
+_ALIGNED = 0.008
+_ASTRAY = 0.5
+_STALL_TIME = 1.5
+_NEARLY = 0.02
+_NEARLY_ALIGNED = 0.08
+
+NOT_MOVING = "the base does not move as commanded; check its motors, its power and cmd_vel"
+RESTLESS = "odometry says that the robot never comes to rest; stop whatever else moves it"
+
+
+class Ending(Enum):
+    """How a motion ended."""
+
+    ARRIVED = auto()
+    BLOCKED = auto()
+    ASTRAY = auto()
+    """The robot was turned or pushed out of line with its goal."""
+    STALLED = auto()
+    """The wheels turned but the lidar saw no progress: something that it cannot see is there."""
+    DISTURBED = auto()
+    """A bumper, a cliff sensor or the base's own reflex stopped it."""
+
+
+class Pilot:
+    """Drives toward goals in the senses' frame, never faster than it can stop."""
+
+    def __init__(self, senses: Senses) -> None:
+        self.senses = senses
+        self.now = 0.0
+        self.clock = 0.0
+        """The seconds for which motions have been allowed to run. It stands during a fault."""
+        self.disturbed = False
+        self.complaint = ""
+        """Why the present motion makes no progress."""
+        self.velocity = STOP
+        self._tick = 0.0
+
+    def advance(self, now: float, tick: float) -> None:
+        """Prepare to give the velocity for a tick of `tick` seconds."""
+        self.now, self._tick = now, tick
+        self.clock += tick
+        self.complaint = ""
+
+    def obstacles(self) -> Points:
+        """Return the known obstacles, as seen from the robot."""
+        return to_end(self.senses.pose, self.senses.surroundings.obstacles)
+
+    def look(self) -> Manoeuvre[None]:
+        """Stand until a scan arrives that was begun at rest."""
+        asked, clock = self.now, self.clock
+        while self.senses.still_view < asked:
+            if self.clock - clock > 2 * _STALL_TIME:
+                self.complaint = RESTLESS
+            yield STOP
+
+    def wait(self, seconds: float, complaint: str) -> Manoeuvre[None]:
+        """Stand, and say why."""
+        until = self.clock + seconds
+        while self.clock < until:
+            self.complaint = complaint
+            yield STOP
+
+    def rotate(self, heading: float) -> Manoeuvre[Ending]:
+        """Turn on the spot to `heading`."""
+        profile = self.senses.profile
+        braking = profile.drive.turn_acceleration
+        top = min(_CRUISE * profile.drive.max_turn_rate, _TOP_TURN_RATE)
+        progress = _Progress(self, 0.03)
+        way = math.copysign(1, wrap(heading - self.senses.pose.yaw))
+        while way * (error := wrap(heading - self._expected().yaw)) > _ALIGNED:
+            # Look as far as the robot would turn if every program failed now.
+            left = abs(wrap(heading - self.senses.pose.yaw))
+            ahead = way * (left + REACTION * top)
+            free = profile.footprint.free_turn(self.obstacles(), GUARD, ahead)
+            if free < left:
+                return Ending.BLOCKED
+            safe = top if free >= abs(ahead) else free / (REACTION + top / braking)
+            rate = min(top, safe, math.sqrt(braking * abs(error)), 1.5 * _GAIN * abs(error))
+            if progress.lacking(left) > _STALL_TIME:
+                if left < _NEARLY_ALIGNED:
+                    break
+                self.complaint, rate = NOT_MOVING, min(rate, top / 3)
+            yield self._limited(0.0, way * max(rate, _CREEP_TURN))
+        return Ending.ARRIVED
+
+    def drive(self, goal: complex, way: int = 1) -> Manoeuvre[Ending]:
+        """Drive forward (`way` 1) or back (-1) until level with `goal`."""
+        senses, profile = self.senses, self.senses.profile
+        top = min(_CRUISE * profile.drive.max_speed, _TOP_SPEED)
+        progress, retried = _Progress(self, 0.015), False
+        while (rest := way * _seen(goal, self._expected())).real > _ARRIVED:
+            # Aim past the goal, so that the last millimetres do not swing the robot round.
+            aim = cmath.phase(rest + 0.3 * profile.place_size)
+            if self.disturbed:
+                return Ending.DISTURBED
+            if abs(aim) > _ASTRAY:
+                return Ending.ASTRAY
+            left = way * _seen(goal, senses.pose).real
+            if (clearance := self._clearance(way)) < left + GUARD:
+                return Ending.BLOCKED
+            braking = min(math.sqrt(profile.drive.acceleration * rest.real), _GAIN * rest.real)
+            speed = max(min(top, braking, self._safe_speed(clearance)), _CREEP)
+            if progress.lacking(left) > _STALL_TIME:
+                if left < _NEARLY:
+                    break
+                if progress.spun() or way < 0:
+                    return Ending.STALLED
+                self.complaint, speed = NOT_MOVING, min(speed, top / 3)
+            if progress.lacking(left) > 2 * _STALL_TIME:
+                # A base that backs off twice is obeying: its wheels are held by something ahead.
+                obeys = yield from self._back_off()
+                if obeys and retried:
+                    return Ending.STALLED
+                progress, retried = _Progress(self, 0.015, stalled=not obeys), obeys
+                continue
+            steering = 8 * speed / profile.place_size * aim
+            yield self._limited(way * speed, min(max(steering, -_STEERING), _STEERING))
+        return Ending.ARRIVED
+
+    def _back_off(self) -> Manoeuvre[bool]:
+        """Try for a moment to reverse, and tell whether the wheels did."""
+        start, until = self.senses.odometry.pose, self.clock + 0.8
+        while self.clock < until and self._clearance(-1) > 0.08:
+            self.complaint = NOT_MOVING
+            yield self._limited(-2 * _CREEP, 0.0)
+        yield from self.wait(0.2, NOT_MOVING)
+        return self.senses.odometry.pose.since(start).x < -0.01
+
+    def _expected(self) -> Motion:
+        """Return where the commands so far will bring the robot. Steering by it stays stable."""
+        return self.senses.pose.then(self.senses.odometry.in_flight())
+
+    def _clearance(self, way: int) -> float:
+        around = self.senses.surroundings.around(self.senses.pose)
+        return self.senses.profile.footprint.free_run(around, GUARD, way)
+
+    def _safe_speed(self, clearance: float) -> float:
+        """Solve v·(reaction + one scan) + v²/2a + margin = clearance."""
+        braking, delay = self.senses.profile.drive.acceleration, REACTION + self.senses.period
+        room = max(min(clearance, 10.0) - GUARD, 0.0)
+        return braking * (math.sqrt(delay**2 + 2 * room / braking) - delay)
+
+    def _limited(self, linear: float, angular: float) -> Velocity:
+        drive = self.senses.profile.drive
+        return Velocity(
+            _toward(self.velocity.linear, linear, drive.acceleration * self._tick),
+            _toward(self.velocity.angular, angular, drive.turn_acceleration * self._tick),
+        )
+
+
+class _Progress:
+    """Notices that what is left of a motion has stopped shrinking."""
+
+    def __init__(self, pilot: Pilot, least: float, *, stalled: bool = False) -> None:
+        self._pilot, self._least = pilot, least
+        self._left: float | None = None
+        self._time = pilot.clock - (1.1 * _STALL_TIME if stalled else 0)
+        self._odometry = pilot.senses.odometry.pose
+
+    def lacking(self, left: float) -> float:
+        """Return the seconds since the last progress."""
+        if self._left is None:
+            self._left = left
+        elif not self._left - self._least < left < self._left + 10 * self._least:
+            self._left, self._time = left, self._pilot.clock
+            self._odometry = self._pilot.senses.odometry.pose
+        return self._pilot.clock - self._time
+
+    def spun(self) -> bool:
+        """Tell whether the wheels have turned meanwhile."""
+        return abs(self._pilot.senses.odometry.pose.since(self._odometry).x) > 3 * self._least
+
+
+def _seen(point: complex, pose: Motion) -> complex:
+    return (point - position(pose)) * cmath.rect(1, -pose.yaw)
+
+
+def _toward(value: float, target: float, most: float) -> float:
+    return value + min(max(target - value, -most), most)

@@ -1,0 +1,1 @@
+"""Where the robot is: wheel odometry, corrected by scan matching. Start at `pose`."""

@@ -1,0 +1,1 @@
+"""From sensor messages to what is around the robot. Start at `senses`."""

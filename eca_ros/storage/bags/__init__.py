@@ -1,0 +1,1 @@
+"""ROS 2 bags, with no ROS installed. `reader` opens one, and `writer` records one."""

@@ -1,0 +1,1 @@
+"""The loop's objects as ROS messages (`building`), and back (`parsing`)."""

@@ -1,0 +1,1 @@
+"""The turtle in mazes of square or hexagonal cells. Start at `grid`."""

@@ -1,0 +1,1 @@
+"""EEL's stripe game, and the stream of symbols that it is played on."""

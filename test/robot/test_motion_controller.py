@@ -1,0 +1,178 @@
+import math
+
+import numpy as np
+import pytest
+from robot_rig import AWAY, ROBOTS, Rig, room
+
+from eca_ros.robot.body import TICK
+from eca_ros.robot.localization.odometry import STOP, Velocity
+from eca_ros.simulation.arena import Box
+
+PERSON = Box(AWAY, 0, 0.15, 0.3)
+
+
+@pytest.mark.parametrize("robot", ROBOTS)
+def test_the_interactions_are_the_papers(robot):
+    rig = Rig(robot=robot)
+    size = rig.body.coupling.place_size
+    for intended, label, (x, y), (forward, yaw) in [
+        ("feel_left_empty", "feel_left_wall", (0, 1), (0, 0)),
+        ("feel_right_wall", "feel_right_empty", (0, -1), (0, 0)),
+        ("bump", "step", (1, 0), (1, 0)),
+        ("turn_left", "turn_left", (0, 0), (0, math.pi / 2)),
+        ("step", "bump", (1, 0), (0, 0)),
+    ]:
+        enacted = rig.enact(intended)
+        assert enacted.label == label
+        assert enacted.position == pytest.approx((x * size, y * size), abs=0.05)
+        assert enacted.displacement == pytest.approx((forward * size, 0, yaw), abs=0.06)
+    assert rig.base.contacts == 0
+
+
+def test_speed_rises_within_the_limits_and_leaves_room_to_stop():
+    rig = Rig(room(right=0.75), robot="tb4_lite")
+    gaps, drive = [], rig.base.profile.drive
+    rig.each_tick = lambda: gaps.append(0.75 - 0.171 - rig.base.pose.x)
+    rig.enact("step")
+    rig.enact("turn_left")
+    speeds = np.abs([report.velocity for report in rig.reports])
+    rises = np.diff(speeds, axis=0).max(axis=0) / TICK
+    assert all(rises <= np.array([drive.acceleration, drive.turn_acceleration]) + 1e-6)
+    linear = speeds[:, 0]
+    assert all(linear * (0.6 + 1 / 7.5) + linear**2 / (2 * drive.acceleration) < gaps)
+
+
+def test_a_base_that_ignores_slow_commands_still_finishes_its_motions():
+    rig = Rig()
+    rig.command = lambda v: Velocity(v[0] * (abs(v[0]) > 0.04), v[1] * (abs(v[1]) > 0.15))
+    assert [rig.enact(label).label for label in ("turn_right", "step")] == ["turn_right", "step"]
+    assert rig.base.pose == pytest.approx((1, 0.5, 0), abs=0.07)
+
+
+def test_a_base_that_obeys_late_does_not_oscillate():
+    rig = Rig(latency=6)
+    rig.run(1)
+    rig.reports.clear()
+    rig.wander(12)
+    assert (rig.faults, rig.base.contacts) == (set(), 0)
+
+
+@pytest.mark.parametrize(
+    ("robot", "pose"),
+    [
+        ("tb3_burger", (0.42, 0.72, 0.9)),
+        ("tb3_waffle", (0.55, 1.0, -2.6)),
+        ("tb4_lite", (0.55, 1.2, 2)),
+    ],
+)
+def test_a_careless_start_ends_square_and_centred(robot, pose):
+    rig = Rig(robot=robot, pose=pose)
+    assert rig.wander(40).count("step") > 4
+    size = rig.body.coupling.place_size
+    periods = (size, size, math.pi / 2)
+    offsets = [math.remainder(*each) for each in zip(rig.base.pose, periods, strict=True)]
+    assert offsets == pytest.approx([0, 0, 0], abs=0.06)
+    assert rig.base.contacts == 0
+
+
+@pytest.mark.parametrize("robot", ["tb3_burger", "tb4_standard"])
+def test_a_step_waits_for_someone_to_pass(robot):
+    rig = Rig([PERSON, *room()], robot=robot)
+    rig.start("step")
+    rig.base.move_prop(0, 0.6, 0)
+    assert rig.run(1.5) is None
+    assert all(report.velocity == STOP for report in rig.reports[-20:])
+    rig.base.move_prop(0, AWAY, 0)
+    assert rig.run(10).label == "step"
+
+
+@pytest.mark.parametrize("distance", [0.1, 0.17, 0.3])
+def test_a_thing_that_stays_in_the_way_is_a_bump_even_in_the_blind_zone(distance):
+    rig = Rig([Box(AWAY, 0, 0.02, 0.1), *room()])
+    rig.start("step")
+    rig.base.move_prop(0, rig.base.pose.x + distance, 0)
+    enacted = rig.run(15)
+    assert enacted.label == "bump"
+    assert enacted.displacement == pytest.approx((0, 0, 0), abs=0.03)
+    assert rig.base.contacts == 0
+
+
+@pytest.mark.parametrize(
+    ("robot", "box"),
+    [
+        ("tb3_waffle", Box(0, 0.25, 3, 0.1)),
+        ("tb3_burger", Box(0.12, 0, 0.1, 3)),
+        ("tb3_burger", Box(0, 0.165, 3, 0.1)),
+        ("tb3_burger", Box(-0.03, 0.125, 0.06, 0.03)),
+    ],
+)
+def test_a_turn_beside_a_thing_first_makes_room(robot, box):
+    rig = Rig([box, *room()], robot=robot)
+    assert rig.enact("turn_right").displacement.yaw == pytest.approx(-math.pi / 2, abs=0.1)
+    assert rig.base.contacts == 0
+
+
+def test_a_turn_with_no_room_is_a_fault_until_there_is():
+    rig = Rig([*room(-0.225, 0.115, -0.18, 0.18), *room()], robot="tb3_waffle", lidar="lds01")
+    assert rig.begin("turn_left", 6) is None
+    assert any("no room to turn" in fault for fault in rig.faults)
+    for index in range(4):
+        rig.base.move_prop(index, AWAY, 0)
+    assert rig.run(20).label == "turn_left"
+    assert rig.base.contacts == 0
+
+
+def test_a_thing_below_the_lidar_is_a_bump_and_is_not_hit_twice():
+    rig = Rig([Box(0.35, 0, 0.1, 1, 0.05), *room()])
+    enacted = rig.enact("step")
+    assert enacted.label == "bump"
+    assert enacted.displacement == pytest.approx(rig.base.pose, abs=0.02)
+    contacts = rig.base.contacts
+    assert rig.enact("step").label == "bump"
+    assert rig.base.contacts == contacts > 0
+
+
+def test_wheels_that_spin_on_the_spot_are_no_step():
+    rig = Rig(room())
+    rig.each_tick = lambda: rig.base.pose.x > 0.1 and rig.base.place(rig.base.pose._replace(x=0.1))
+    enacted = rig.enact("step")
+    assert enacted.label == "bump"
+    assert enacted.displacement == pytest.approx(rig.base.pose, abs=0.02)
+
+
+def test_a_turn_that_only_the_wheels_make_is_a_fault():
+    rig = Rig(room())
+    rig.each_tick = lambda: rig.base.place(rig.base.arena.start)
+    assert rig.begin("turn_left", 15) is None
+    assert any("wheels turn but the robot does not" in fault for fault in rig.faults)
+    rig.each_tick = lambda: None
+    enacted = rig.run(15)
+    assert enacted.displacement == pytest.approx(rig.base.pose, abs=0.02)
+    assert enacted.displacement.yaw == pytest.approx(math.pi / 2, abs=0.05)
+
+
+@pytest.mark.parametrize("lidar", ["lds01", "gazebo"])
+@pytest.mark.parametrize(
+    "boxes",
+    [room(-1, 12, -6, 6), [Box(x, y, 0.2, 0.2) for x in (-1.2, 1.3) for y in (-1.1, 0.9)]],
+    ids=["hall", "pillars"],
+)
+def test_open_space_freezes_nothing(boxes, lidar):
+    rig = Rig(boxes, lidar=lidar)
+    assert rig.wander(14).count("step") >= 7
+    assert rig.base.contacts == 0
+
+
+def test_a_far_opening_is_doubted_until_its_beams_have_worked():
+    rig = Rig(room(-2, 2.2, -1.5, 1.5), lidar="lds01")
+    rig.base.move_prop(1, AWAY, 0)
+    assert rig.enact("feel_front_empty").label == "feel_front_wall"
+    rig.enact("turn_left")
+    assert rig.enact("feel_right_empty").label == "feel_right_empty"
+
+
+def test_a_pocket_is_left_by_a_slanting_way():
+    posts = [Box(x, y, 0.05, 0.05) for x, y in ((0.6, 0), (0, 0.6), (-0.6, 0), (0, -0.6))]
+    rig = Rig([*posts, *room(-3, 3, -3, 3)])
+    assert "step" in rig.wander(6)
+    assert rig.base.contacts == 0
