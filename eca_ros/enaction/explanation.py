@@ -6,6 +6,8 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from eca_ros.enaction.motion import Point
+
 
 class Proposal(NamedTuple):
     """A sequence of interactions that was put forward, by which part of the agent, how strongly."""
@@ -41,6 +43,12 @@ class Explanation(NamedTuple):
     places: Sequence[Place] = ()
     bundles: Sequence[Sequence[str]] = ()
     """Each bundle's members: labels, with those of a composite joined by spaces."""
+    pose: Sequence[float] = ()
+    """Where the agent believes it is, in the frame of `knowledge()["places"]`: x, y and yaw."""
+    route: Sequence[Point] = ()
+    """The places that its plan goes through, in the same frame. The last is where it leads."""
+    purpose: str = ""
+    """Why it goes there, in a few words."""
 
     def to_json(self) -> str:
         """Return the text that the `decision` topic carries."""
@@ -60,4 +68,7 @@ class Explanation(NamedTuple):
             data["level"],
             [Place(*place) for place in data["places"]],
             [tuple(bundle) for bundle in data["bundles"]],
+            tuple(data.get("pose", ())),
+            tuple((x, y) for x, y in data.get("route", ())),
+            data.get("purpose", ""),
         )
