@@ -90,12 +90,27 @@ def _nav2_arena(path: Path, place_size: float, start: str) -> Arena:
         if not (0 <= row < len(free) and 0 <= column < free.shape[1] and free[row, column]):
             raise InputError(f"start {start} is not on the map's free floor; choose another")
         return Arena(scene, pose)
-    for width in (1.6, 1.0):
-        roomy = np.argwhere(_eroded(free, math.ceil(width * place_size / resolution / 2)))
-        if len(roomy):
-            middle = roomy[((roomy - roomy.mean(axis=0)) ** 2).sum(axis=1).argmin()]
-            return Arena(scene, Motion(*scene.centre(*middle.tolist())))
+    if middle := _middle_of_largest_room(free, place_size / resolution):
+        return Arena(scene, Motion(*scene.centre(*middle)))
     raise InputError(f"{path} has no free square {place_size} m wide; check its resolution")
+
+
+def _middle_of_largest_room(free: Array, place: float) -> tuple[int, int] | None:
+    """Return a roomy cell near the middle of the largest floor on which a place fits everywhere."""
+    from scipy import ndimage
+
+    def fits(width: float) -> Array:
+        size = 2 * math.ceil(width * place / 2) + 1
+        return np.asarray(ndimage.minimum_filter(free, size, mode="constant"))
+
+    rooms, count = ndimage.label(fits(1.0))
+    if not count:
+        return None
+    room = rooms == 1 + np.bincount(rooms.ravel())[1:].argmax()
+    roomy = room & fits(1.6)
+    cells = np.argwhere(roomy if roomy.any() else room)
+    row, column = cells[((cells - cells.mean(axis=0)) ** 2).sum(axis=1).argmin()].tolist()
+    return row, column
 
 
 def _pose(text: str) -> Motion:
@@ -106,14 +121,3 @@ def _pose(text: str) -> Motion:
     if not math.hypot(x, y, degrees) < 1e9:
         raise InputError(f"start on a Nav2 map must be X,Y,DEGREES, in metres; not {text!r:.80}")
     return Motion(x, y, math.radians(degrees))
-
-
-def _eroded(free: Array, cells: int) -> Array:
-    """Tell which cells have nothing but free ones within `cells` on each axis."""
-    for _ in range(2):
-        blocked = np.cumsum(~free, axis=0, dtype=np.int32)
-        rows = np.arange(len(free))
-        after = blocked[np.minimum(rows + cells, len(free) - 1)]
-        before = blocked[np.maximum(rows - cells - 1, 0)]
-        free = ((after == before) & (rows > cells)[:, None]).T
-    return free

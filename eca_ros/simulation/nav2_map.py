@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,16 +10,20 @@ import numpy as np
 from PIL import Image
 
 from eca_ros.enaction.errors import InputError
-from eca_ros.enaction.motion import Point
+from eca_ros.enaction.motion import Motion, Point
 from eca_ros.enaction.parameters import Declaration
 from eca_ros.robot.documents import read_document, within
 from eca_ros.robot.geometry import Array
 
 MAX_PIXELS = 16_000_000
 
+# Savers write unmapped ground as the grey 205, and Humble's adds a `free_thresh` by which that grey
+# is free. A few shades lighter allow for an editor or a lossy format.
+_UNMAPPED = (255 - 215) / 255
+
 _SHARE = Declaration(0.0, "", 0, 1)
 _RESOLUTION = Declaration(0.0, "", 0.001, 10)
-_METRES = Declaration(0.0, "", -1e5, 1e5)
+_ORIGIN = Declaration(0.0, "", -1e5, 1e5)
 _MODE = Declaration("", "", choices=("trinary", "scale", "raw"))
 _REQUIRED = ("image", "resolution", "origin", "free_thresh")
 
@@ -33,7 +38,7 @@ class Nav2Map(NamedTuple):
 
 
 def read_nav2_map(path: Path) -> Nav2Map:
-    """Return a map, cropped to its free floor. The origin's yaw is ignored."""
+    """Return a map, cropped to its free floor, with its rows along the x axis of its frame."""
     with within(path):
         data = read_document(path)
         if missing := [key for key in _REQUIRED if key not in data]:
@@ -41,14 +46,33 @@ def read_nav2_map(path: Path) -> Nav2Map:
         resolution = float(_RESOLUTION.read("resolution", data["resolution"]))
         if not isinstance(data["origin"], list) or len(data["origin"]) not in {2, 3}:
             raise InputError("origin must be [x, y, yaw]")
-        x, y = (float(_METRES.read("origin", each)) for each in data["origin"][:2])
+        corner = Motion(*(float(_ORIGIN.read("origin", each)) for each in data["origin"]))
         free = _free(path.parent / str(data["image"]), data)
         if not free.any():
             raise InputError("none of the map is free; check free_thresh and negate")
+    free, corner = _cropped(free, resolution, corner)
+    if abs(corner.yaw) * max(free.shape) > 0.5:
+        free, resolution, corner = _upright(free, resolution, corner)
+        free, corner = _cropped(free, resolution, corner)
+    return Nav2Map(free, resolution, (corner.x + resolution / 2, corner.y + resolution / 2))
+
+
+def _cropped(free: Array, resolution: float, corner: Motion) -> tuple[Array, Motion]:
+    """Return the free floor inside one pixel of wall, and the pose of its bottom left corner."""
     rows, columns = np.flatnonzero(free.any(axis=1)), np.flatnonzero(free.any(axis=0))
+    left, bottom = int(columns[0]) - 1, len(free) - 2 - int(rows[-1])
     cropped = np.pad(free[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1], 1)
-    left, bottom = int(columns[0]) - 0.5, int(len(free) - 1 - rows[-1]) - 0.5
-    return Nav2Map(cropped, resolution, (x + left * resolution, y + bottom * resolution))
+    return cropped, corner.then(Motion(left * resolution, bottom * resolution))
+
+
+def _upright(free: Array, resolution: float, corner: Motion) -> tuple[Array, float, Motion]:
+    """Resample a turned map along the axes, twice as finely so that no lone pixel is lost."""
+    height, width = free.shape
+    finer = Image.fromarray(free).resize((2 * width, 2 * height), Image.Resampling.NEAREST)
+    turned = np.asarray(finer.rotate(math.degrees(corner.yaw), expand=True))
+    x, y = corner.to_start((width * resolution / 2, height * resolution / 2))
+    rows, columns = turned.shape
+    return turned, resolution / 2, Motion(x - columns * resolution / 4, y - rows * resolution / 4)
 
 
 def _free(path: Path, data: dict[str, Any]) -> Array:
@@ -60,7 +84,7 @@ def _free(path: Path, data: dict[str, Any]) -> Array:
     if mode == "raw":
         return np.asarray(opaque & (grey < 100 * threshold))
     occupancy = (grey if negate else 255 - grey) / 255
-    return np.asarray(opaque & (occupancy < threshold) & (occupancy <= occupied))
+    return np.asarray(opaque & (occupancy < min(threshold, _UNMAPPED)) & (occupancy <= occupied))
 
 
 def _pixels(path: Path) -> tuple[Array, Array]:

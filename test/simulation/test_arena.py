@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 from eca_ros.enaction.errors import InputError
+from eca_ros.enaction.motion import Motion
 from eca_ros.simulation.arena import load_arena
 
 SETTINGS = {
@@ -48,10 +49,30 @@ def test_a_nav2_map_keeps_its_frame(tmp_path):
     assert load_arena(nav2(tmp_path), 0.5, "0.5, 4, 90").start == (0.5, 4, math.pi / 2)
 
 
-def test_a_nav2_maps_own_thresholds_decide_what_grey_is(tmp_path):
-    assert floor_area(load_arena(nav2(tmp_path), 0.5)) == pytest.approx(2)
-    assert floor_area(load_arena(nav2(tmp_path, free_thresh=0.25), 0.5)) == pytest.approx(3)
-    assert floor_area(load_arena(nav2(tmp_path, True, negate="true"), 0.5)) == pytest.approx(2)
+@pytest.mark.parametrize("free_thresh", [0.1, 0.196, 0.25, 0.5])
+@pytest.mark.parametrize("negate", [False, True])
+def test_unmapped_ground_is_wall_whatever_the_threshold(tmp_path, free_thresh, negate):
+    arena = load_arena(nav2(tmp_path, negate, free_thresh=free_thresh, negate=negate), 0.5)
+    assert floor_area(arena) == pytest.approx(2)
+
+
+@pytest.mark.parametrize("yaw", [0.3, math.pi / 2, -2.5, 3.14159])
+def test_a_nav2_map_is_turned_about_its_origin(tmp_path, yaw):
+    arena = load_arena(nav2(tmp_path, origin=[-1.0, 2.0, yaw]), 0.5)
+    origin = Motion(-1, 2, yaw)
+    assert origin.to_end(arena.start[:2]) == pytest.approx((2, 2), abs=0.06)
+    assert floor_area(arena) == pytest.approx(2, rel=0.03)
+    for point, expected in [((1.1, 1.6), "."), ((2.9, 2.4), "."), ((2, 1.475), "#")]:
+        row, column = arena.scene.cell(origin.to_start(point))
+        assert arena.scene.rows[row][column] == expected
+
+
+def test_the_default_start_is_in_the_largest_room_and_not_inside_a_table(tmp_path):
+    path, pixels = nav2(tmp_path), np.full((60, 60), 254, np.uint8)
+    pixels[20:40, 20:40], pixels[21:39, 21:39] = 0, 254
+    Image.fromarray(pixels).save(tmp_path / "map.pgm")
+    x, y, _ = load_arena(path, 0.5).start
+    assert max(abs(x - 2), abs(y - 5)) > 1.3
 
 
 @pytest.mark.parametrize(
