@@ -7,7 +7,7 @@ __path__ = pkgutil.extend_path(__path__, __name__)
 __version__ = "0.1.0"
 
 from eca_ros.catalog import load_agent, make_agent, make_world, save_agent
-from eca_ros.enaction.agent import Agent
+from eca_ros.enaction.agent import Agent, StatefulAgent
 from eca_ros.enaction.coupling import Coupling
 from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.explanation import Explanation, Proposal
@@ -29,6 +29,7 @@ __all__ = [
     "Motion",
     "Parameters",
     "Proposal",
+    "StatefulAgent",
     "World",
     "live",
     "load_agent",

@@ -147,7 +147,7 @@ def decode_agent(content: bytes, *, agent: str | None = None) -> Agent:
     """Return the agent that `encode_agent` gave."""
 
     def make(name: str, coupling: Coupling, seed: int, parameters: Mapping[str, Any]) -> Agent:
-        return make_agent(_vouched(name, agent), coupling, seed=seed, **parameters)
+        return _remake(_vouched(name, agent), coupling, seed, parameters)
 
     return saved_agent.decode(content, make)
 
@@ -170,10 +170,13 @@ def restart_run(run: Run, *, agent: str | None = None) -> Agent:
     if run.state:
         restarted = decode_agent(run.state, agent=agent)
     else:
-        name = _vouched(run.agent, agent)
-        restarted = make_agent(name, run.coupling, seed=run.seed, **run.parameters)
+        restarted = _remake(_vouched(run.agent, agent), run.coupling, run.seed, run.parameters)
     restarted.learning = run.learning
     return restarted
+
+
+def _remake(name: str, coupling: Coupling, seed: int, saved: Mapping[str, Any]) -> Agent:
+    return make_agent(name, coupling, seed=seed, **agent_class(name).Parameters.migrate(saved))
 
 
 def _vouched(recorded: str, requested: str | None) -> str:

@@ -15,9 +15,15 @@ FIXTURES = Path(__file__).parent / "fixtures"
 SAVED = sorted(FIXTURES.glob("format-*/*.eca"))
 
 
-def test_the_present_format_has_an_agent_of_each_kind():
-    kinds = {load_agent(path).name for path in FIXTURES.glob(f"format-{FORMAT_VERSION}/*.eca")}
-    assert kinds == set(catalog.AGENTS) - {"human"}
+def test_the_fixtures_have_an_agent_of_each_kind():
+    assert {load_agent(path).name for path in SAVED} == set(catalog.AGENTS) - {"human"}
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_each_format_has_fixtures(version, request):
+    if version == 2:  # Strict: this fails as soon as the folder is written, and must then go.
+        request.applymarker(pytest.mark.xfail(reason="format 2 is not yet final", strict=True))
+    assert len(list(FIXTURES.glob(f"format-{version}/*.eca"))) >= 15
 
 
 @pytest.mark.parametrize("path", SAVED, ids=lambda path: f"{path.parent.name}/{path.stem}")

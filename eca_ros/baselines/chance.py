@@ -1,14 +1,11 @@
 """The agent that learns nothing."""
 
-from collections.abc import Mapping
-from typing import Any
-
-from eca_ros.enaction.agent import Agent
+from eca_ros.enaction.agent import StatefulAgent
 from eca_ros.enaction.explanation import Explanation, Proposal
 from eca_ros.enaction.interaction import Enacted, Intended
 
 
-class RandomAgent(Agent):
+class RandomAgent(StatefulAgent):
     """Tries each action with equal probability, and each of its arguments uniformly."""
 
     def choose(self) -> Intended:
@@ -26,10 +23,3 @@ class RandomAgent(Agent):
         sequence = (self.intend().label,)
         chance = Proposal(sequence, "chance", 1 / len(self.repertoire.outcomes))
         return Explanation([chance], sequence)
-
-    def snapshot(self) -> dict[str, Any]:
-        """Return nothing: the random state is saved for every agent."""
-        return {}
-
-    def restore(self, snapshot: Mapping[str, Any]) -> None:
-        """Restore nothing."""

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from eca_ros.enaction.agent import Agent
+from eca_ros.enaction.agent import StatefulAgent
 from eca_ros.enaction.coupling import Coupling
 from eca_ros.enaction.interaction import Enacted, Intended
 from eca_ros.enaction.parameters import Parameters, parameter
@@ -27,7 +27,7 @@ class FixedDelayParameters(Parameters):
     delay: int = parameter(34, "Samples from each valley to its cover.", low=1)
 
 
-class _SignalBaseline(Agent):
+class _SignalBaseline(StatefulAgent):
     def __init__(
         self, coupling: Coupling, *, seed: int = 0, parameters: Parameters | None = None
     ) -> None:
@@ -49,13 +49,6 @@ class Rsa(_SignalBaseline):
     def assimilate(self, number: int, enacted: Enacted) -> None:
         """Learn nothing."""
 
-    def snapshot(self) -> dict[str, Any]:
-        """Return nothing: the random state is saved for every agent."""
-        return {}
-
-    def restore(self, snapshot: Mapping[str, Any]) -> None:
-        """Restore nothing."""
-
 
 class FixedDelay(_SignalBaseline):
     """Covers a fixed time after each valley. The default is tuned to the default Lorenz signal."""
@@ -63,7 +56,7 @@ class FixedDelay(_SignalBaseline):
     Parameters = FixedDelayParameters
     parameters: FixedDelayParameters
     _last: float | None = None
-    _falling = False
+    _falling: bool = False
     _since_valley: int | None = None
 
     def choose(self) -> Intended:
@@ -86,10 +79,8 @@ class FixedDelay(_SignalBaseline):
         """Wait for a new valley."""
         self._last, self._falling, self._since_valley = None, False, None
 
-    def snapshot(self) -> dict[str, Any]:
-        """Return where it is in the signal."""
-        return {"situation": [self._last, self._falling, self._since_valley]}
-
-    def restore(self, snapshot: Mapping[str, Any]) -> None:
-        """Take back where it was in the signal."""
-        self._last, self._falling, self._since_valley = snapshot["situation"]
+    def migrate(
+        self, snapshot: dict[str, Any], format_version: int, parameters: Mapping[str, Any]
+    ) -> dict[str, Any]:
+        """Name what format 1 listed."""
+        return dict(zip(("_last", "_falling", "_since_valley"), snapshot["situation"], strict=True))

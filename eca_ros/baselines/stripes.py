@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from eca_ros.enaction.agent import Agent
+from eca_ros.enaction.agent import StatefulAgent
 from eca_ros.enaction.coupling import Coupling
 from eca_ros.enaction.interaction import Enacted, Intended
 from eca_ros.enaction.parameters import Parameters, parameter
@@ -20,16 +20,18 @@ class BrcParameters(Parameters):
     probability: float = parameter(0.8, "Chance of submitting a known match.", low=0, high=1)
 
 
-class Grc(Agent):
+class Grc(StatefulAgent):
     """Greedy random cognition: submit the known pattern that ends latest, else a random prefix."""
+
+    _hits: dict[tuple[float, ...], int]
+    _view: tuple[float, ...] = ()
 
     def __init__(
         self, coupling: Coupling, *, seed: int = 0, parameters: Parameters | None = None
     ) -> None:
         super().__init__(coupling, seed=seed, parameters=parameters)
         self._actions = StreamActions(self, "symbols")
-        self._hits: dict[tuple[float, ...], int] = {}
-        self._view: tuple[float, ...] = ()
+        self._hits = {}
 
     def choose(self) -> Intended:
         """Submit a match, the longest on ties, or guess."""
@@ -61,14 +63,11 @@ class Grc(Agent):
         """List the patterns that were hits, with how often."""
         return {"patterns": [{"pattern": list(p), "hits": n} for p, n in self._hits.items()]}
 
-    def snapshot(self) -> dict[str, Any]:
-        """Return the hits and the view."""
-        return {"hits": list(self._hits.items()), "view": self._view}
-
-    def restore(self, snapshot: Mapping[str, Any]) -> None:
-        """Take back the hits and the view."""
-        self._hits = {tuple(pattern): int(hits) for pattern, hits in snapshot["hits"]}
-        self._view = tuple(snapshot["view"])
+    def migrate(
+        self, snapshot: dict[str, Any], format_version: int, parameters: Mapping[str, Any]
+    ) -> dict[str, Any]:
+        """Give format 1's keys the attributes' names."""
+        return {"_hits": snapshot["hits"], "_view": snapshot["view"]}
 
     def _trusts(self) -> bool:
         return True

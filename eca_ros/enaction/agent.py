@@ -5,14 +5,19 @@ from __future__ import annotations
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar
 
 from eca_ros.enaction import parameters as _parameters
+from eca_ros.enaction import state
 from eca_ros.enaction.coupling import Coupling
 from eca_ros.enaction.errors import InputError, unknown
 from eca_ros.enaction.explanation import Explanation
 from eca_ros.enaction.interaction import Enacted, Intended, Interaction
 from eca_ros.enaction.repertoire import Repertoire
+
+_PLAIN = ("name", "coupling", "learning", "age", "pending")
 
 
 class Agent(ABC):
@@ -122,6 +127,15 @@ class Agent(ABC):
         """Make this new agent the one that gave `snapshot`. Its repertoire is already restored."""
         raise NotImplementedError
 
+    def migrate(
+        self, snapshot: dict[str, Any], format_version: int, parameters: Mapping[str, Any]
+    ) -> dict[str, Any]:
+        """Return a snapshot from a file of an older format as `restore` takes it today.
+
+        It is called on the new agent, before `restore`. `parameters` are as that file has them.
+        """
+        return snapshot
+
     def _admit(self, enacted: Enacted) -> int:
         if not self.coupling.open or self.pending is None:
             raise unknown("label", enacted.label, self.repertoire.numbers)
@@ -145,3 +159,34 @@ class Agent(ABC):
             if (new.action, new.arguments) != (old.action, old.arguments):
                 return f"{old.label!r} has another action or other arguments in this body"
         return ""
+
+
+class StatefulAgent(Agent):
+    """An agent that is saved without further code: its state is what its class annotates.
+
+    Each attribute that is annotated in the class body is saved by name, and checked on loading.
+    It may be a number, text, a container, a NumPy array, or an object with annotations of its own.
+    A copy or a pickle holds the same state as a saved file, and leaves out the same.
+    """
+
+    def snapshot(self) -> dict[str, Any]:
+        """Return the annotated attributes as JSON data."""
+        return state.dump(self)
+
+    def restore(self, snapshot: Mapping[str, Any]) -> None:
+        """Take back the annotated attributes."""
+        state.load(self, snapshot)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Made anew, a copy has caches and collaborators of its own, however deep or circular.
+        known = replace(self.coupling, interactions=self.repertoire.interactions)
+        make = partial(type(self), known, seed=self.seed, parameters=self.parameters)
+        plain = {name: getattr(self, name) for name in _PLAIN}
+        saved = plain, self.repertoire.intentions, self.random.getstate(), self.snapshot()
+        return make, (), saved
+
+    def __setstate__(self, saved: tuple[Any, ...]) -> None:
+        plain, self.repertoire.intentions[:], chance, snapshot = saved
+        vars(self).update(plain)
+        self.restore(snapshot)
+        self.random.setstate(chance)

@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from eca_ros.enaction.errors import InputError, unknown
 
@@ -91,6 +91,9 @@ def parameter(
 class Parameters:
     """The base of each agent's and world's parameters: a frozen dataclass of `parameter` fields."""
 
+    retired: ClassVar[Mapping[str, str | None]] = {}
+    """Parameters that older files hold: the present name of each, or None where it has gone."""
+
     def __post_init__(self) -> None:
         for name, declaration in self.declarations().items():
             object.__setattr__(self, name, declaration.read(name, getattr(self, name)))
@@ -111,3 +114,9 @@ class Parameters:
             if name not in names:
                 raise unknown("parameter", str(name), names)
         return cls(**settings)
+
+    @classmethod
+    def migrate(cls, saved: Mapping[str, Any]) -> dict[str, Any]:
+        """Return the parameters of a saved agent or a bag, of any version, under today's names."""
+        renamed = {cls.retired.get(name, name): value for name, value in saved.items()}
+        return {name: value for name, value in renamed.items() if name is not None}

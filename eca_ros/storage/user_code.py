@@ -7,6 +7,7 @@ import importlib.util
 import sys
 from pathlib import Path
 from types import ModuleType
+from urllib.parse import quote
 
 from eca_ros.enaction.errors import InputError
 
@@ -23,7 +24,8 @@ def import_source(source: str) -> ModuleType:
 
 
 def _run_file(path: Path) -> ModuleType:
-    key = f"eca_ros_user:{path.resolve()}"
+    # Without dots, or pickle would look for a parent package.
+    key = f"eca_ros_user:{quote(str(path.resolve())).replace('.', '%2E')}"
     if key not in sys.modules:
         spec = importlib.util.spec_from_file_location(key, path)
         if spec is None or spec.loader is None:

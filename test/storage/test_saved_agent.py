@@ -1,15 +1,33 @@
 import contextlib
 import gzip
 import json
-from dataclasses import replace
+import pickle
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import ClassVar
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from eca_ros import InputError, Interaction, live, load_agent, make_agent, make_world, save_agent
+from eca_ros import (
+    InputError,
+    Interaction,
+    Parameters,
+    catalog,
+    live,
+    load_agent,
+    make_agent,
+    make_world,
+    parameter,
+    save_agent,
+)
+from eca_ros.baselines.chance import RandomAgent
 from eca_ros.catalog import decode_agent, encode_agent
 from eca_ros.storage.agents import saved_agent
+
+OWN_AGENT = Path(__file__).parents[2] / "examples/own_agent.py"
 
 
 def trained(name="eca", world_name="small_loop", steps=300):
@@ -38,7 +56,10 @@ def test_saving_replaces_exactly_that_file(tmp_path):
         (lambda content: content[:-9], "damaged"),
         (lambda content: content[:99] + bytes([content[99] ^ 1]) + content[100:], "damaged"),
         (lambda content: gzip.compress(b"[" * 100_000), "damaged"),
-        (lambda content: altered(content, format_version=2), "newer eca_ros"),
+        (
+            lambda content: altered(content, format_version=saved_agent.FORMAT_VERSION + 1),
+            "newer eca_ros",
+        ),
         (lambda content: altered(content, snapshot={}), "damaged"),
     ],
 )
@@ -112,3 +133,36 @@ def test_a_forged_file_opens_or_is_refused(name, world):
             assert decode_agent(gzip.compress(json.dumps(top["file"]).encode(), 1)).name == name
 
     forge()
+
+
+@pytest.mark.parametrize("copy_of", [deepcopy, lambda agent: pickle.loads(pickle.dumps(agent))])
+@pytest.mark.parametrize(
+    ("name", "world"),
+    [("brc", "stripes"), ("fixed-delay", "lorenz"), (f"{OWN_AGENT}:Repeater", "small_loop")],
+)
+def test_a_copy_lives_the_same_life_apart(name, world, copy_of):
+    agent = trained(name, world)
+    agent.intend()
+    twin = copy_of(agent)
+    lives = [list(live(each, make_world(world, seed=1), 100)) for each in (agent, twin)]
+    assert lives[0] == lives[1]
+    assert (twin.name, twin.age, twin.knowledge()) == (name, agent.age, agent.knowledge())
+
+
+@dataclass(frozen=True)
+class LaterParameters(Parameters):
+    retired: ClassVar = {"delay": "wait", "probability": None}
+    wait: int = parameter(1, "")
+
+
+class Later(RandomAgent):
+    Parameters = LaterParameters
+
+
+@pytest.mark.parametrize(("name", "wait"), [("fixed-delay", 34), ("rsa", 1)])
+def test_retired_parameters_are_renamed_or_dropped_in_files_and_bags(monkeypatch, name, wait):
+    old = trained(name, "lorenz", steps=0)
+    content, run = altered(encode_agent(old), snapshot={}), catalog.describe_run(old)
+    monkeypatch.setitem(catalog.AGENTS, name, f"{__name__}:Later")
+    assert decode_agent(content).parameters == LaterParameters(wait)
+    assert catalog.restart_run(run).parameters == LaterParameters(wait)

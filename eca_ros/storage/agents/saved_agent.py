@@ -14,12 +14,12 @@ from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.interaction import Intended
 
 FORMAT = "eca_ros agent"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_BYTES = 256 * 2**20
 """The limit on a saved agent, packed or unpacked."""
 
 AgentMaker = Callable[[str, Coupling, int, Mapping[str, Any]], Agent]
-"""Makes a fresh agent from its name, coupling, seed and parameters."""
+"""Makes a fresh agent from its name, coupling, seed and parameters as they were saved."""
 
 _MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
@@ -70,7 +70,7 @@ def _unpack(content: bytes) -> dict[str, Any]:
         raise InputError(f"a saved agent may unpack to at most {MAX_BYTES >> 20} MiB")
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError("this is not a saved agent")
-    if document.get("format_version") != FORMAT_VERSION:
+    if document.get("format_version") not in range(1, FORMAT_VERSION + 1):
         raise InputError(
             f"the agent was saved in format {document.get('format_version')!r:.20} by a newer "
             f"eca_ros ({document.get('version')!r:.20}); upgrade to open it"
@@ -88,7 +88,10 @@ def _rebuild(document: Mapping[str, Any], make: AgentMaker) -> Agent:
         for _, intention in zip(known.interactions, document["intentions"], strict=True)
     ]
     agent.age = int(document["age"])
-    agent.restore(document["snapshot"])
+    snapshot = document["snapshot"]
+    if document["format_version"] < FORMAT_VERSION:
+        snapshot = agent.migrate(snapshot, document["format_version"], document["parameters"])
+    agent.restore(snapshot)
     if document["pending"] is not None:
         agent.pending = _intention(agent.coupling, *document["pending"])
     twister, gauss = document["random"]
