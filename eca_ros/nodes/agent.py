@@ -19,7 +19,7 @@ from eca_ros.nodes.support.agent_topics import AgentTopics
 from eca_ros.nodes.support.checkpointer import Checkpointer
 from eca_ros.protocol.agent import AgentSide
 from eca_ros.protocol.odometry import Sample
-from eca_ros.protocol.wire import REPEAT, Body, Reply, check_id
+from eca_ros.protocol.wire import REPEAT, Announcement, Reply, check_id
 from eca_ros.storage.messages import parsing
 from eca_ros.storage.messages.building import Message
 
@@ -110,10 +110,11 @@ class AgentNode(BaseNode):
             return
         try:
             check_id("body_id", message.body_id)
-            body = Body(message.body_id, parsing.read_coupling(message), message.uses_odometry)
+            coupling = parsing.read_coupling(message)
         except InputError as error:
             self.status.refuse("coupling", error)
             return
+        body = Announcement(message.body_id, coupling, message.uses_odometry)
         self._topics.body_id = body.id
         if body.uses_odometry and self._odometry is None:
             odometry = topics.message_type("nav_msgs/msg/Odometry")
@@ -126,7 +127,7 @@ class AgentNode(BaseNode):
             self._side.hear_body(body, time.monotonic())
         self._advance()
 
-    def _meet(self, body: Body) -> None:
+    def _meet(self, body: Announcement) -> None:
         try:
             self._topics.agent = self._checkpointer.meet(body.coupling)
         except InputError as error:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import signal
 import sys
 import time
 from collections.abc import Callable
@@ -19,12 +18,12 @@ from eca_ros.enaction.errors import InputError
 from eca_ros.nodes.status import OK, Condition, Status, one_line
 from eca_ros.nodes.support import discovery
 from eca_ros.nodes.support.parameters import NodeParameters
+from eca_ros.nodes.support.signals import JobControl, Termination
 
 CRASHED = 1
 BAD_INPUT = 2
 
 _SIGNAL_LATENCY = 0.1
-_INSISTENCE = 1.0
 
 
 class BaseNode(Node):
@@ -45,6 +44,9 @@ class BaseNode(Node):
     def check_parameters(self) -> None:
         """Once the node is made, refuse any parameter that it has not read."""
         self.settings.refuse_unknown()
+
+    def suspend(self) -> None:
+        """Stop whatever would go on moving: Ctrl-Z is about to freeze this process."""
 
     def close(self) -> None:
         """Say and save the last things. ROS still works here, after a signal or a crash too."""
@@ -88,7 +90,7 @@ def run(make: Callable[[], BaseNode], name: str = "eca_ros") -> int:
 
     `name` begins each start-up error.
     """
-    stop = _StopRequest()
+    stop = Termination()
     discovery.apply_defaults()
     try:
         _init()
@@ -99,30 +101,6 @@ def run(make: Callable[[], BaseNode], name: str = "eca_ros") -> int:
     except InputError as error:
         _complain(name, error)
         return BAD_INPUT
-
-
-class _StopRequest:
-    """Takes SIGINT and SIGTERM from rclpy, whose own handler ends ROS before a node can speak."""
-
-    def __init__(self) -> None:
-        self.since: float | None = None
-        # A dropped SSH session hangs up on every node at once, and must still stop the robot.
-        others = (signal.SIGHUP, signal.SIGQUIT)
-        self._numbers = [signal.SIGINT, signal.SIGTERM]
-        self._numbers += [each for each in others if signal.getsignal(each) != signal.SIG_IGN]
-        for number in self._numbers:
-            signal.signal(number, self._hear)
-
-    def heed(self) -> None:
-        """Ignore signals from now on: launch sends its own after Ctrl-C, up to Python's exit."""
-        for number in self._numbers:
-            signal.signal(number, signal.SIG_IGN)
-
-    def _hear(self, *_: object) -> None:
-        if self.since is None:
-            self.since = time.monotonic()
-        elif time.monotonic() - self.since > _INSISTENCE:
-            raise KeyboardInterrupt  # A callback is stuck, and the user asks again.
 
 
 def _init() -> None:
@@ -138,18 +116,22 @@ def _init() -> None:
         )
 
 
-def _live(make: Callable[[], BaseNode], stop: _StopRequest) -> int:
+def _live(make: Callable[[], BaseNode], stop: Termination) -> int:
     node, executor = make(), _executor()
     executor.add_node(node)
+    job = JobControl()
     try:
         node.check_parameters()
         while node.exit_status is None and stop.since is None:
-            executor.spin_once(timeout_sec=_SIGNAL_LATENCY)
+            if job.requested:
+                job.suspend(node.suspend)
+            else:
+                executor.spin_once(timeout_sec=_SIGNAL_LATENCY)
     except BaseException:
         node.finish(CRASHED)
         raise
     finally:
-        stop.heed()
+        stop.ignore_more()
         node.signalled = stop.since is not None
         node.finish()
         node.close()

@@ -15,7 +15,7 @@ from eca_ros.msg import EnactedInteraction, IntendedInteraction
 from eca_ros.nodes.status import ERROR, OK, WARN, Condition, Status, steady_timer
 from eca_ros.nodes.support import topics
 from eca_ros.protocol.body import RIVAL_BODY, BodySide, RefusedError
-from eca_ros.protocol.wire import GAME_OVER, REPEAT, Reply, Request
+from eca_ros.protocol.wire import GAME_OVER, REPEAT, RIVAL_AGENT, Reply, Request
 from eca_ros.storage.messages.building import Message, Messages
 from eca_ros.storage.messages.parsing import read_intended
 
@@ -93,19 +93,25 @@ class BodyLink:
         side, now = self._side, time.monotonic()
         request = Request(message.body_id, message.run_id, message.step, read_intended(message))
         try:
-            if answer := side.hear(request, now):
-                self._send(answer)
-            elif intended := side.start(now):
-                if enacted := self._enact(intended):
-                    self.answer(enacted)
-            elif side.pending == request and (trouble := side.trouble(now)):
-                self._send_fault(request, trouble)
+            if reply := side.hear(request, now):
+                self._send(reply)
+                if reply.fault == RIVAL_AGENT:
+                    self._status.refuse("intended", "two agents want this body")
+            if side.pending == request:
+                self._serve(request, now)
         except RefusedError as error:
             self._status.refuse("intended", error)
         except InputError as error:
             self._status.refuse("intended", error)
             self._send_fault(request, str(error))
         self._announce_soon()
+
+    def _serve(self, request: Request, now: float) -> None:
+        if intended := self._side.start(now):
+            if enacted := self._enact(intended):
+                self.answer(enacted)
+        elif trouble := self._side.trouble(now):
+            self._send_fault(request, trouble)
 
     def _hear_body(self, message: Message) -> None:
         self._side.hear_body(message.body_id, time.monotonic())
@@ -128,15 +134,15 @@ class BodyLink:
         )
 
     def _send(self, reply: Reply) -> None:
-        if reply.enacted is not None:
-            header = self._messages.header(reply.stamp)
-            self._enacted.publish(
-                self._messages.enacted(reply.enacted, header, reply.run_id, reply.step)
-            )
+        run_id, step, stamp, enacted, fault = reply
+        header = self._messages.header(stamp)
+        if enacted is None:
+            self._enacted.publish(self._messages.fault(fault, header, run_id, step))
+        else:
+            self._enacted.publish(self._messages.enacted(enacted, header, run_id, step))
 
     def _send_fault(self, request: Request, fault: str) -> None:
-        header = self._messages.header(self._now())
-        self._enacted.publish(self._messages.fault(fault, header, request.run_id, request.step))
+        self._send(Reply(request.run_id, request.step, self._now(), None, fault))
 
     def _now(self) -> int:
         return int(self._clock.now().nanoseconds)

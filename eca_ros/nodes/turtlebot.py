@@ -69,6 +69,10 @@ class TurtleBotNode(BaseNode):
             return Condition(ERROR if self._stopped or level == ERROR else WARN, fault, values)
         return Condition(level, text, values)
 
+    def suspend(self) -> None:
+        """Leave the base standing. After `fg`, the motion waits for fresh sensors and a lease."""
+        self._drive.close()
+
     def close(self) -> None:
         """Leave the base standing."""
         self._drive.close()

@@ -50,6 +50,9 @@ class WatchdogParameters(BaseParameters):
     """Whose limits hold."""
 
     robot: str = parameter("tb3_burger", "The robot's profile, as the body has it.")
+    detach: bool = parameter(
+        False, "Leave the terminal's session, to outlive a signal that hits all the other nodes."
+    )
 
 
 class WatchdogNode(BaseNode):
@@ -58,6 +61,9 @@ class WatchdogNode(BaseNode):
     def __init__(self) -> None:
         super().__init__("watchdog")
         self._given = self.settings.read(WatchdogParameters)
+        if self._given.detach:
+            with contextlib.suppress(PermissionError):  # It leads a process group already.
+                os.setsid()
         self._watchdog = Watchdog(load_profile(self._given.robot).drive)
         # Two empty files tell a respawned watchdog what the last one knew.
         domain = self.context.get_domain_id()
@@ -83,6 +89,12 @@ class WatchdogNode(BaseNode):
         if fault := self._fault():
             return Condition(ERROR if self._stopped else WARN, fault, values)
         return Condition(OK, f"guarding {self._base.node}, which reads {self._base.type}", values)
+
+    def suspend(self) -> None:
+        """Stop a base that we are driving, and leave any other to its teleop."""
+        if self._watchdog.brake.engaged(time.monotonic()):
+            self._brake()
+            self._cmd_vel.send_last_zero()
 
     def close(self) -> None:
         """Leave the base standing."""

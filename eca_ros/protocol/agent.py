@@ -13,15 +13,14 @@ from eca_ros.protocol.wire import (
     GAME_OVER,
     LEASE,
     REPEAT,
-    Body,
+    REPLACED,
+    RIVAL_AGENT,
+    Announcement,
     FormerIds,
     Reply,
     Request,
     new_id,
 )
-
-PATIENCE = 5.0
-"""Seconds of silence after which an agent that lost its body to another starts a new run."""
 
 _REPEAT_DUE = 0.9 * REPEAT  # A timer of that period may fire a little early.
 _NEVER = -math.inf
@@ -49,7 +48,7 @@ class AgentSide:
     refuses raises `InputError`, and never reaches the agent.
     """
 
-    def __init__(self, agent: Agent, body: Body, outlet: Outlet) -> None:
+    def __init__(self, agent: Agent, body: Announcement, outlet: Outlet) -> None:
         self.agent, self.body, self._outlet = agent, body, outlet
         self.enacted = 0
         """How many interactions were learned here, over all runs."""
@@ -65,7 +64,7 @@ class AgentSide:
         self._in_touch = False
         self._slowest = 0.0
         self._asked = self._sent = self._quiet_until = _NEVER
-        self._rival_body = self._rival_agent = self._fault_heard = _NEVER
+        self._rival_body = self._fault_heard = _NEVER
         self._begin()
 
     @property
@@ -73,7 +72,7 @@ class AgentSide:
         """The number of the next intention, or of the one that is out."""
         return self._life.step
 
-    def hear_body(self, body: Body, now: float) -> None:
+    def hear_body(self, body: Announcement, now: float) -> None:
         """Take an announcement. Another id means that continuity was lost."""
         if body.id == self.body.id:
             return
@@ -93,10 +92,12 @@ class AgentSide:
         """Take an answer or a fault, whichever run it is for."""
         request = self._request
         if request is None or reply.step != request.step or reply.run_id != request.run_id:
-            self._overhear(reply, now)
-            return
-        self._rival_agent = _NEVER
-        if reply.enacted is None:
+            self._overhear(reply)
+        elif reply.fault == REPLACED:
+            self._interrupt()
+            self._odometry = OdometryTracker(self.body.coupling.place_size)
+            self._begin()
+        elif reply.enacted is None:
             self._fault, self._fault_heard = reply.fault, now
             self.game_over = reply.fault == GAME_OVER
         else:
@@ -115,10 +116,6 @@ class AgentSide:
             return
         if self.enacted >= self.limit or now < self._quiet_until or self._misfit:
             return
-        if self._request is not None and self._displaced(now):
-            self._interrupt()
-            self._odometry = OdometryTracker(self.body.coupling.place_size)
-            self._begin()
         if self._request is None:
             self._ask(now)
         elif now - self._sent >= _REPEAT_DUE:
@@ -129,8 +126,9 @@ class AgentSide:
         """Return what keeps the agent from its body until someone acts; empty if nothing does."""
         if now - self._rival_body < LEASE:
             return "two bodies are on these topics; stop one, or give each its own namespace"
-        if self._rival_agent > _NEVER and self._request is not None and now - self._asked > LEASE:
-            return "another agent has this body; stop one, or give each pair its own namespace"
+        # A killed agent's lease lapses by itself, so only a longer refusal is trouble.
+        if self._fault == RIVAL_AGENT and now - self._fault_heard < LEASE < now - self._asked:
+            return RIVAL_AGENT
         return self._misfit
 
     def waiting(self, now: float) -> str:
@@ -150,7 +148,6 @@ class AgentSide:
     def _begin(self) -> None:
         self.run_id = new_id()
         self._life = Life(self.agent)
-        self._rival_agent = _NEVER
         self._outlet.begin(self.run_id)
 
     def _ask(self, now: float) -> None:
@@ -192,19 +189,13 @@ class AgentSide:
         self._outlet.record(decision)
         return True
 
-    def _overhear(self, reply: Reply, now: float) -> None:
-        if reply.run_id != self.run_id:
-            self._rival_agent = now
-        if reply.enacted is None:
-            return
-        self._odometry.skip(reply.stamp)
+    def _overhear(self, reply: Reply) -> None:
+        """Take a reply that is not for the intention that is out."""
+        if reply.enacted is not None or reply.fault == REPLACED:
+            self._odometry.skip(reply.stamp)
         learned = self._learned
-        if learned is not None and reply[:2] == learned[:2] and reply.enacted != learned.enacted:
+        if learned and reply[:2] == learned[:2] and reply.enacted not in (None, learned.enacted):
             raise InputError(f"step {reply.step} was answered in two ways; are there two bodies?")
-
-    def _displaced(self, now: float) -> bool:
-        """Say whether the body served another run, now gone, and so may have retired this one."""
-        return self._rival_agent > _NEVER and now - max(self._rival_agent, self._asked) > PATIENCE
 
     def _interrupt(self) -> None:
         self._request = self._reply = None

@@ -7,20 +7,29 @@ import math
 from eca_ros.enaction.coupling import Coupling
 from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.interaction import Enacted, Intended
-from eca_ros.protocol.wire import LEASE, FormerIds, Reply, Request, check_id, new_id
+from eca_ros.protocol.wire import (
+    LEASE,
+    REPLACED,
+    RIVAL_AGENT,
+    FormerIds,
+    Reply,
+    Request,
+    check_id,
+    new_id,
+)
 
 RIVAL_BODY = "another body is on these topics; stop one, or give each its own namespace"
 
 
 class RefusedError(InputError):
-    """An intention that is not for this body now. It gets no reply."""
+    """An intention that is for another body. It gets no reply."""
 
 
 class BodySide:
     """Decides which intentions a body enacts. `now` is always in seconds of a steady clock.
 
-    Give each intention to `hear`, enact whatever `start` returns, and send what `answer` makes.
-    A motion that takes time goes on only while `proceed` is true.
+    Give each intention to `hear` and send what it returns. Then enact whatever `start` returns,
+    and send what `answer` makes. A motion that takes time goes on only while `proceed` is true.
     """
 
     def __init__(self, coupling: Coupling) -> None:
@@ -34,13 +43,14 @@ class BodySide:
         """Set when someone needs to hear the coupling; cleared by whoever sends it."""
         self._run_id: str | None = None
         self._step = 0
+        self._last_stamp = self._handover_stamp = 0
         self._answer: Reply | None = None
         self._started = self._moving = False
         self._renewed = self._rival_heard = -math.inf
         self._retired_runs, self._former_ids = FormerIds(), FormerIds()
 
     def hear(self, request: Request, now: float) -> Reply | None:
-        """Take an intention, and return the answer if this is a repeat of one that has it.
+        """Take an intention, and return any reply that is due at once: a kept answer, or a fault.
 
         Raises `RefusedError`, or `InputError` for an intention that the coupling does not allow.
         """
@@ -50,17 +60,14 @@ class BodySide:
                 return None
             raise RefusedError("an intention names another body; a played-back bag moves nothing")
         if request.run_id != self._run_id:
-            self._check_newcomer(request.run_id, now)
+            if refusal := self._refuse_other_run(request, now):
+                return refusal
         elif request.step <= self._step:
-            if request.step < self._step:
-                return None
-            return self._repeat(now)
+            return self._repeat(now) if request.step == self._step else None
         if request.step < 1:
             raise InputError("steps count from 1")
         self.coupling.resolve(request.intended)
-        if not self._moving:
-            self._accept(request, now)
-        return None
+        return None if self._moving else self._accept(request, now)
 
     def hear_body(self, body_id: str, now: float) -> None:
         """Take an announcement. Rivals answer each other's, and both stand until one is gone."""
@@ -101,6 +108,7 @@ class BodySide:
         if self.pending is None or not self._started:
             return None
         self._answer = Reply(self.pending.run_id, self.pending.step, stamp, enacted)
+        self._last_stamp = stamp
         self._drop()
         return self._answer
 
@@ -120,21 +128,28 @@ class BodySide:
     def _may_begin(self, now: float) -> bool:
         return self.leased(now) and not self.trouble(now)
 
-    def _check_newcomer(self, run_id: str, now: float) -> None:
-        check_id("run_id", run_id)
-        if run_id in self._retired_runs:
-            raise RefusedError("an intention comes from a run that another agent has replaced")
+    def _refuse_other_run(self, request: Request, now: float) -> Reply | None:
+        check_id("run_id", request.run_id)
         if self.leased(now):
-            raise RefusedError(
-                "two agents want this body, and the second is refused; "
-                "stop one, or give each pair its own namespace"
-            )
+            return Reply(request.run_id, request.step, self._last_stamp, None, RIVAL_AGENT)
+        if request.run_id in self._retired_runs:
+            return self._replaced(request.run_id, request.step)
+        return None
 
-    def _accept(self, request: Request, now: float) -> None:
+    def _accept(self, request: Request, now: float) -> Reply | None:
+        """Take the intention. If its run is new, return the notice for the one that it replaces."""
+        notice = None
         if self._run_id is not None and self._run_id != request.run_id:
             self._retired_runs.add(self._run_id)
+            self._handover_stamp = self._last_stamp
+            notice = self._replaced(self._run_id, self._step)
         self._run_id, self._step, self._renewed = request.run_id, request.step, now
         self.pending, self._answer, self._started = request, None, False
+        return notice
+
+    def _replaced(self, run_id: str, step: int) -> Reply:
+        """Its stamp tells the new run, which overhears it, where the old runs' motion ended."""
+        return Reply(run_id, step, self._handover_stamp, None, REPLACED)
 
     def _drop(self) -> None:
         self.pending = None

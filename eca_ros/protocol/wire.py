@@ -15,12 +15,16 @@ LEASE = 1.0
 """Seconds for which one intention keeps a body for its run."""
 GAME_OVER = "the game is over"
 """The fault of a body that will enact nothing more. It ends the agent's run."""
+RIVAL_AGENT = "another agent has this body; stop one, or give each pair its own namespace"
+"""The fault for a second run, while the first holds the lease."""
+REPLACED = "another agent has replaced this run"
+"""The fault for a run that the body will never serve again. Its agent starts a new one."""
 
 _REMEMBERED_IDS = 4096
 
 
-class Body(NamedTuple):
-    """A body's announcement of itself."""
+class Announcement(NamedTuple):
+    """What a body tells of itself on `coupling`."""
 
     id: str
     coupling: Coupling

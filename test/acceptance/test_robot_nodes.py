@@ -7,12 +7,12 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from signal import SIGHUP, SIGINT, SIGKILL, SIGTERM
+from signal import SIGHUP, SIGINT, SIGKILL, SIGTERM, SIGTSTP
 
 import pytest
 from nodes.harness import Graph, learned, recorded
 from nodes.hosts import Link
-from nodes.turtlebot_rig import Robot, signal, silence, time_to_stop
+from nodes.turtlebot_rig import Robot, kill_launch, signal, silence, time_to_stop
 from robot_rig import ROBOTS
 
 from eca_ros.cli.main import main
@@ -23,6 +23,8 @@ pytestmark = [pytest.mark.acceptance, pytest.mark.ros]
 STOPS = {
     "SIGINT to both": (signal(SIGINT, "body", "watchdog"), 0.3),
     "SIGHUP to both": (signal(SIGHUP, "body", "watchdog"), 0.3),
+    "SIGTSTP to both": (signal(SIGTSTP, "body", "watchdog"), 0.3),
+    "the death of launch": (kill_launch, 0.5),
     "SIGINT to the body": (signal(SIGINT, "body"), 0.3),
     "SIGTERM to the body": (signal(SIGTERM, "body"), 0.3),
     "SIGTERM to the watchdog": (signal(SIGTERM, "watchdog"), 0.3),
@@ -56,7 +58,7 @@ def test_zero_is_published_in_time_on_the_way_to_a_wall(event, tmp_path):
     times = []
     for _ in range(3):
         with Graph(tmp_path) as graph:
-            robot, seconds = time_to_stop(graph, cause, metres=0.25)
+            robot, seconds = time_to_stop(graph, cause, metres=0.25, launched=True)
             graph.spin(3)  # Long enough for a base that drove on to reach the wall.
             assert robot.base.contacts == 0
             times.append(seconds)

@@ -67,14 +67,19 @@ class Graph:
             self._node.destroy_node()
             self._node.context.try_shutdown()
 
-    def start(self, node, /, *, namespace="", args=(), prefix=(), env=None, **parameters):
-        """Start `agent`, `small_loop`... or a script. `args` go after --ros-args."""
+    def start(
+        self, node, /, *, namespace="", args=(), prefix=(), env=None, launched=False, **parameters
+    ):
+        """Start `agent`, `small_loop`... or a script. `args` go after --ros-args.
+
+        A `launched` node has a pipe for its standard output, as under `ros2 launch`.
+        """
         log = self.folder / f"{len(self.started)}-{Path(node).stem}.log"
         with log.open("w") as file:
             popen = self.processes.start(
                 [*prefix, *command(str(node), parameters, namespace), *map(str, args)],
                 stdin=subprocess.DEVNULL,
-                stdout=file,
+                stdout=subprocess.PIPE if launched else file,
                 stderr=file,
                 cwd=self.folder,
                 env=self.processes.environment | (env or {}),

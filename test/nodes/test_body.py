@@ -8,6 +8,7 @@ from rclpy.parameter import Parameter
 
 from eca_ros import Motion
 from eca_ros.nodes.support.topics import SENSOR
+from eca_ros.protocol.wire import REPLACED
 from eca_ros.storage.messages.parsing import read_motion, read_odometry, read_stamp
 
 pytestmark = pytest.mark.ros
@@ -29,6 +30,7 @@ def test_each_step_is_enacted_once_and_only_for_this_body_and_run(graph):
     agent.send(3, "turn_left", body_id="from a bag")
     agent.send(1, "turn_left")
     assert agent.ask(2, "turn_left") == answer
+    graph.until(lambda: not agent.ask(1, "feel_front_wall", run_id="heir").fault, "the lease")
     last = agent.ask(1, "feel_front_wall", run_id="heir")
     agent.send(3, "turn_left")
     assert agent.ask(1, "feel_front_wall", run_id="heir") == last
@@ -38,6 +40,7 @@ def test_each_step_is_enacted_once_and_only_for_this_body_and_run(graph):
     assert {(t.run_id, t.step) for t in truths if t.step} <= {("hand", 2), ("heir", 1)}
     assert {m.run_id for m in agent.heard} == {"hand", "heir"}
     assert "refused on intended" in body.output
+    graph.until(lambda: agent.ask(3, "turn_left").fault == REPLACED, "word that it was replaced")
 
     def set_to(name, value):
         parameters = [Parameter(name, value=value).to_parameter_msg()]

@@ -2,11 +2,12 @@
 
 import itertools
 import math
-from signal import SIGCONT, SIGHUP, SIGINT, SIGKILL, SIGSTOP
+import os
+from signal import SIGCONT, SIGHUP, SIGINT, SIGKILL, SIGSTOP, SIGTSTP
 
 import numpy as np
 import pytest
-from nodes.turtlebot_rig import Intender, Robot, signal, silence, time_to_stop
+from nodes.turtlebot_rig import Intender, Robot, kill_launch, signal, silence, time_to_stop
 from robot_rig import masked
 
 from eca_ros.enaction.motion import Motion
@@ -105,6 +106,21 @@ def test_a_base_in_another_namespace_is_named(graph):
 def test_zero_reaches_the_base_when_the_body_ends_in_mid_step(graph, cause):
     robot, _ = time_to_stop(graph, cause)
     assert robot.body.wait() in (0, -SIGKILL)
+
+
+@pytest.mark.parametrize("nodes", [("body", "watchdog"), ("watchdog",)], ids=" and ".join)
+def test_ctrl_z_stops_the_base_and_fg_goes_on_to_the_same_goal(graph, nodes):
+    robot, _ = time_to_stop(graph, signal(SIGTSTP, *nodes))
+    for name in nodes:
+        assert os.WIFSTOPPED(os.waitpid(getattr(robot, name).pid, os.WUNTRACED)[1])
+    signal(SIGCONT, *nodes)(robot)
+    assert robot.agent.finish().displacement.x == pytest.approx(0.5, abs=0.05)
+    assert robot.base.contacts == 0
+
+
+def test_a_killed_launch_leaves_the_base_standing_and_no_node(graph):
+    robot, _ = time_to_stop(graph, kill_launch, launched=True)
+    assert (robot.body.wait(), robot.watchdog.wait()) == (0, 0)
 
 
 def test_the_body_sends_zero_for_a_killed_watchdog_and_goes_on_with_the_next(graph):

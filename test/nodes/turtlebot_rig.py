@@ -156,6 +156,13 @@ def signal(number, *names):
     return cause
 
 
+def kill_launch(robot):
+    """Close the pipes on which launch reads its nodes: all that they notice of its death."""
+    for node in (robot.body, robot.watchdog):
+        node.popen.stdout.close()
+    return time.monotonic()
+
+
 def silence(sensor):
     def cause(robot):
         setattr(robot, sensor, lambda _: None)
@@ -164,10 +171,10 @@ def silence(sensor):
     return cause
 
 
-def time_to_stop(graph, cause, *, metres=0.0):
+def time_to_stop(graph, cause, *, metres=0.0, **options):
     """Head for the wall, let `cause` happen, and return the robot and the seconds until zero."""
     robot = Robot(graph)
-    robot.agent = robot.start_nodes()
+    robot.agent = robot.start_nodes(**options)
     robot.agent.intend("step")
     robot.until_moving()
     graph.until(lambda: robot.base.pose.x >= metres, "the way to the wall")

@@ -10,7 +10,7 @@ from eca_ros import Coupling, Enacted, InputError, Interaction, Motion, make_age
 from eca_ros.protocol.agent import AgentSide
 from eca_ros.protocol.body import BodySide
 from eca_ros.protocol.odometry import Sample
-from eca_ros.protocol.wire import REPEAT, Body, Reply
+from eca_ros.protocol.wire import REPEAT, Announcement, Reply
 
 COUPLING = Coupling(
     [Interaction("go", "go", 1), Interaction("stuck", "go", -1), Interaction("turn", "turn", 0)]
@@ -25,6 +25,8 @@ class Network:
         self.loss, self.delay, self.doubling = loss, delay, doubling
         self.now = 0.0
         self.agents, self.bodies = [], []
+        self.asleep = set()
+        """The nodes that neither run nor hear anything."""
         self.enactions = Counter()
         """How often each (run_id, step) was started, by any body."""
         self.truth = {}
@@ -37,7 +39,8 @@ class Network:
     def every(self, seconds, node, action):
         def beat():
             if node.alive:
-                action()
+                if node not in self.asleep:
+                    action()
                 self.after(seconds, beat)
 
         self.after(seconds, beat)
@@ -60,7 +63,7 @@ class Network:
         return False
 
     def _deliver(self, node, method, message):
-        if node.alive:
+        if node.alive and node not in self.asleep:
             with suppress(InputError):
                 getattr(node, method)(message)
 
@@ -127,7 +130,7 @@ class BodyEnd:
 
     @property
     def announcement(self):
-        return Body(self.side.id, COUPLING, self.uses_odometry)
+        return Announcement(self.side.id, COUPLING, self.uses_odometry)
 
     def announce(self):
         if self.side.must_announce:
@@ -140,14 +143,16 @@ class BodyEnd:
 
     def hear(self, request):
         now = self.network.now
-        if answer := self.side.hear(request, now):
-            self.reply(answer)
-        elif self.side.start(now):
+        if reply := self.side.hear(request, now):
+            self.reply(reply)
+        if self.side.pending != request:
+            return
+        if self.side.start(now):
             self.network.enactions[self.side.pending[1:3]] += 1
             self.left = self.ticks
             if not self.left:
                 self.finish()
-        elif self.side.pending == request and self.side.trouble(now):
+        elif self.side.trouble(now):
             self.reply(Reply(request.run_id, request.step, 0, None, self.side.trouble(now)))
 
     def tick(self):

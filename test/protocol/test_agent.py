@@ -6,7 +6,7 @@ from protocol.network import COUPLING
 from eca_ros import Coupling, Enacted, InputError, Interaction, Motion, make_agent
 from eca_ros.protocol.agent import AgentSide
 from eca_ros.protocol.odometry import Sample
-from eca_ros.protocol.wire import GAME_OVER, Body, Reply
+from eca_ros.protocol.wire import GAME_OVER, Announcement, Reply
 
 SECOND = 10**9
 
@@ -17,7 +17,7 @@ class Ear:
         self.begin, self.send = self.runs.append, self.sent.append
         self.record = self.decisions.append
         self.side = AgentSide(
-            make_agent("random", COUPLING), Body("b", COUPLING, uses_odometry), self
+            make_agent("random", COUPLING), Announcement("b", COUPLING, uses_odometry), self
         )
 
     def answer(self, enacted, stamp=0, now=0, fault=""):
@@ -115,7 +115,7 @@ def test_a_reset_of_odometry_interrupts_and_teaches_no_motion(samples):
 def test_a_richer_body_starts_a_new_run_and_an_unrelated_one_is_waited_out():
     ear = Ear()
     ear.side.advance(0)
-    ear.side.hear_body(Body("c", Coupling([Interaction("sing", "sing", 1)])), 0)
+    ear.side.hear_body(Announcement("c", Coupling([Interaction("sing", "sing", 1)])), 0)
     with pytest.raises(InputError, match="unrelated"):
         ear.side.advance(1)
     ear.side.advance(9)
@@ -123,7 +123,7 @@ def test_a_richer_body_starts_a_new_run_and_an_unrelated_one_is_waited_out():
     assert len(ear.sent) == 1
 
     richer = Coupling([*COUPLING.interactions, Interaction("sing", "sing", 1)])
-    ear.side.hear_body(Body("d", richer), 9)
+    ear.side.hear_body(Announcement("d", richer), 9)
     ear.side.advance(10)
     assert ear.sent[-1][:3] == ("d", ear.runs[1], 1)
     assert ear.side.agent.coupling == richer

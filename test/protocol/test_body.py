@@ -3,7 +3,7 @@ from protocol.network import COUPLING
 
 from eca_ros import Enacted, InputError, Intended
 from eca_ros.protocol.body import BodySide, RefusedError
-from eca_ros.protocol.wire import Request
+from eca_ros.protocol.wire import REPLACED, RIVAL_AGENT, Request
 
 GO = Intended("go")
 
@@ -39,12 +39,13 @@ def test_an_intention_for_another_body_is_refused_and_one_for_any_is_taken(body)
 def test_another_run_needs_the_lease_to_lapse_and_retires_the_first(body):
     ask(body, 1, 0)
     body.answer(Enacted("go"), 0)
-    with pytest.raises(RefusedError, match="two agents"):
-        ask(body, 1, 0.99, "b")
+    assert body.hear(Request(body.id, "b", 1, GO), 0.99).fault == RIVAL_AGENT
+    assert body.start(0.99) is None
     assert ask(body, 1, 1.0, "b") == GO
     body.answer(Enacted("go"), 0)
-    with pytest.raises(RefusedError, match="replaced"):
-        ask(body, 2, 100)
+    assert body.hear(Request(body.id, "a", 2, GO), 1.5).fault == RIVAL_AGENT
+    assert body.hear(Request(body.id, "a", 2, GO), 100).fault == REPLACED
+    assert body.start(100) is None
 
 
 def test_a_motion_ends_without_its_agent_but_does_not_resume_without_it(body):

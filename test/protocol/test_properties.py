@@ -85,7 +85,7 @@ def test_every_mishap_is_survived_and_none_is_learned(network, kind, mishaps):
             suffer(mishap, seconds, network, agent, body)
         network.run(seconds / 4)
     assert goes_on(network, agent)
-    # A new agent that hears nothing of its forerunner's last interaction counts that motion too.
+    # Unlike DDS, this network may lose the notice of where the last agent's motion ended.
     if kind["uses_odometry"] and len(network.agents) > 1:
         for agent in network.agents[1:]:
             for run_id, decision in agent.decisions[:1]:
@@ -110,6 +110,38 @@ def test_a_second_agent_waits_and_then_takes_over(seed, kind):
     second.alive, first.side.limit = False, float("inf")
     assert goes_on(network, first)
     assert len(first.runs) == 2
+    assert_sound(network)
+
+
+@given(networks, bodies)
+def test_an_agent_that_was_replaced_in_its_sleep_comes_back(network, kind):
+    BodyEnd(network, **kind)
+    first = AgentEnd(network)
+    assert goes_on(network, first)
+    network.asleep.add(first)
+    second = AgentEnd(network, seed=1)
+    assert goes_on(network, second)
+    second.alive = False
+    network.run(60)
+    network.asleep.clear()
+    assert goes_on(network, first)
+    assert len(first.runs) == 2
+    for run_id, decision in first.decisions:
+        assert decision.enacted in (None, network.truth.get((run_id, decision.step)))
+
+
+def test_a_new_agent_that_misses_the_last_answer_counts_only_its_own_motion():
+    network = Network(0)
+    body = BodyEnd(network, ticks=50, uses_odometry=True)
+    first = AgentEnd(network)
+    assert network.run(5, until=lambda: body.moved_ticks)
+    first.alive = False
+    second = AgentEnd(network)
+    assert network.run(5, until=lambda: body.left == 1)
+    network.asleep.add(second)
+    network.run(0.2)
+    network.asleep.clear()
+    assert goes_on(network, second)
     assert_sound(network)
 
 

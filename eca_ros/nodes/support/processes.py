@@ -69,6 +69,7 @@ class Processes:
         """Send SIGINT to all that still run, and kill any that outlasts `seconds`."""
         for process in self.started:
             process.send_signal(signal.SIGINT)
+            process.send_signal(signal.SIGCONT)  # It may be suspended.
         deadline = time.monotonic() + seconds
         for process in self.started:
             with contextlib.suppress(subprocess.TimeoutExpired):
