@@ -48,9 +48,15 @@ AGENTS = {
 }
 
 _GRID = "eca_ros.worlds.maze.grid:GridWorld"
+_GOAL = "eca_ros.worlds.maze.tasks:GoalWorld"
+_FEEDERS = "eca_ros.worlds.maze.tasks:FeederWorld"
+_PREY = "eca_ros.worlds.maze.tasks:PreyWorld"
 _LESSON = "eca_ros.worlds.lessons:Lesson"
 _COVERAGE = "eca_ros.worlds.signal.coverage:CoverageGame"
 _GYM = "eca_ros.worlds.gym:GymWorld"
+
+_EFFORT = {"step_value": -1.0, "turn_left_value": -1.0, "turn_right_value": -1.0}
+_FORAGING = {"map": "random_maze", **_EFFORT, "eat_value": 100.0}
 
 WORLDS = {
     "small_loop": Preset(_GRID, {"map": "small_loop"}),
@@ -67,6 +73,25 @@ WORLDS = {
     "changing_loops": Preset(
         _GRID, {"map": "random_loop", "swap_map": "random_loop", "swap_every": 1000}
     ),
+    "corridors": Preset(_GRID, {"map": "corridors"}),
+    "four_rooms": Preset(_GRID, {"map": "four_rooms"}),
+    "goal": Preset(_GOAL, _FORAGING),
+    "detour": Preset(_GOAL, {**_FORAGING, "change": "detour"}),
+    "moved_goal": Preset(_GOAL, {**_FORAGING, "change": "move"}),
+    "carried": Preset(_GOAL, {**_FORAGING, "carried": True}),
+    "feeders": Preset(_FEEDERS, _FORAGING),
+    "slip": Preset(_FEEDERS, {**_FORAGING, "feel_error": 0.05, "slip": 0.02}),
+    "sight": Preset(_PREY, {**_FORAGING, "map": "pillars", "prey_moves": 0.0}),
+    "prey": Preset(_PREY, {"map": "pillars", "step_value": 5.0, "eat_value": 50.0}),
+    "harm": Preset("eca_ros.worlds.maze.tasks:HarmWorld", {"map": "hall", "cells": 64}),
+    "labyrinth": Preset(
+        "eca_ros.worlds.maze.labyrinth:LabyrinthWorld", {"map": "labyrinth", "eat_value": 1000.0}
+    ),
+    "two_eyes": Preset(
+        "eca_ros.worlds.maze.two_eyes:TwoEyesWorld",
+        {"map": "ernest_room", **_EFFORT, "prey_moves": 0.0},
+    ),
+    "lock": Preset("eca_ros.worlds.maze.lock:LockWorld"),
     "lesson_constant": Preset(_LESSON, {"rule": "constant"}),
     "lesson_alternate": Preset(_LESSON, {"rule": "alternate"}),
     "lesson_second": Preset(_LESSON, {"rule": "second"}),

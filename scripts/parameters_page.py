@@ -32,6 +32,10 @@ def tables(kinds: Mapping[str, type[Parameters]]) -> Iterator[str]:
     for kind, names in sharing.items():
         if declarations := kind.declarations():
             yield f"### {', '.join(names)}\n"
+            base = next((each for each in kind.__mro__[1:] if each in sharing), None)
+            if base and (shared := base.declarations()) and shared.items() < declarations.items():
+                yield f"Those of {sharing[base][0]}, and:\n"
+                declarations = {k: v for k, v in declarations.items() if k not in shared}
             yield "| name | default | range | meaning |\n|---|---|---|---|"
             for name, each in declarations.items():
                 default = json.dumps(each.default)

@@ -25,7 +25,7 @@ from eca_ros.experiments.sweep_file import (
     read_sweep,
 )
 from eca_ros.experiments.trial import Trial
-from eca_ros.worlds.maze.grid import GENERATED, make_maze
+from eca_ros.worlds.maze.generators import GENERATED, make_maze
 
 MAX_CONDITIONS = 1000
 DEFAULT_STEPS = 1000

@@ -12,7 +12,7 @@ FRONT, LEFT, RIGHT = 0, 1, -1
 _PROBES_PER_STRIDE = 16
 
 
-class Body(Protocol):
+class Turtle(Protocol):
     """A turtle that feels to its left and right where one turn would make it face."""
 
     cell: Cell
@@ -28,15 +28,30 @@ class Body(Protocol):
     def turn(self, side: int) -> None:
         """Turn toward `side`."""
 
+    def put(self, start: Start) -> None:
+        """Stand at the centre of a cell."""
 
-class LatticeBody:
+    def remap(self, maze: Map) -> None:
+        """Stay as it stands, in an edited copy of its maze."""
+
+
+class LatticeTurtle:
     """Stands at the centre of a square or a hexagon, and faces one of its neighbours."""
 
     def __init__(self, maze: Map, start: Start, cell_size: float) -> None:
         self._maze, self._cell_size = maze, cell_size
         self._headings = 360 // maze.turn
         self._stances: dict[tuple[Cell, int], tuple[Motion, list[Cell]]] = {}
-        self._stand(start.cell, round(start.degrees / maze.turn) % self._headings)
+        self.put(start)
+
+    def put(self, start: Start) -> None:
+        """Stand in a cell, facing the neighbour nearest to the heading."""
+        self._stand(start.cell, round(start.degrees / self._maze.turn) % self._headings)
+
+    def remap(self, maze: Map) -> None:
+        """Stay as it stands."""
+        self._maze, self._stances = maze, {}
+        self._stand(self.cell, self._heading)
 
     def facing(self, side: int) -> Cell:
         """Return the neighbour toward `side`."""
@@ -61,7 +76,7 @@ class LatticeBody:
         self.pose, self._around = stance
 
 
-class FreeBody:
+class FreeTurtle:
     """A point that turns by `angle` radians and steps `stride` cells, wherever the way is clear."""
 
     def __init__(
@@ -69,8 +84,16 @@ class FreeBody:
     ) -> None:
         self._maze, self._cell_size = maze, cell_size
         self._angle, self._stride = angle, stride
+        self.put(start)
+
+    def put(self, start: Start) -> None:
+        """Stand at the centre of a cell."""
         self.cell = start.cell
-        self._move(maze.pose(start))
+        self._move(self._maze.pose(start))
+
+    def remap(self, maze: Map) -> None:
+        """Stay as it stands."""
+        self._maze = maze
 
     def facing(self, side: int) -> Cell:
         """Return the last cell on the way toward `side`."""

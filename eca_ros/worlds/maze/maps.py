@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+import random
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -15,8 +16,20 @@ from eca_ros.enaction.world import Scene
 Cell = tuple[int, int]
 """A row and a column, counted from 0 at the top left."""
 
-WALL, FLOOR, GLASS, FOOD = "#.gf"
+WALL, FLOOR, GLASS, FOOD, GOAL, PREY, HARM = "#.gf*ph"
 SOLID = WALL + GLASS
+EDIBLE = FOOD + GOAL + PREY
+CONTENTS = {
+    "wall": WALL,
+    "floor": FLOOR,
+    "glass": GLASS,
+    "food": FOOD,
+    "goal": GOAL,
+    "prey": PREY,
+    "harm": HARM,
+}
+"""What a cell can hold, and the character that draws it."""
+MAX_SIDE = 500
 
 # Counter-clockwise from the right. A hexagon's neighbours depend on whether its row is indented.
 _SQUARE = ((0, 1), (-1, 0), (0, -1), (1, 0))
@@ -51,10 +64,12 @@ class Map:
     """A closed maze. Its lengths are in cells, from the centre of the bottom left one."""
 
     rows: tuple[str, ...]
-    """From top to bottom, in `WALL`, `FLOOR`, `GLASS` and `FOOD`."""
+    """From top to bottom, in the characters of `CONTENTS`."""
     start: Start
     indented: int | None = None
     """For hexagons, the parity of the rows that lie half a cell to the right."""
+    thin_walls: bool = False
+    """Whether places lie two cells apart, with room for a wall between one and the next."""
 
     @property
     def hexagonal(self) -> bool:
@@ -70,11 +85,34 @@ class Map:
         """Return what a cell holds."""
         return self.rows[cell[0]][cell[1]]
 
+    def holding(self, contents: str) -> list[Cell]:
+        """Return the cells that hold any of these characters, in reading order."""
+        return [
+            (row, column)
+            for row, line in enumerate(self.rows)
+            if any(each in line for each in contents)
+            for column, content in enumerate(line)
+            if content in contents
+        ]
+
+    def with_cells(self, cells: Iterable[Cell], content: str) -> Map:
+        """Return a copy in which these cells hold `content`."""
+        rows = list(self.rows)
+        for row, column in cells:
+            rows[row] = rows[row][:column] + content + rows[row][column + 1 :]
+        return replace(self, rows=tuple(rows))
+
     def neighbours(self, cell: Cell) -> list[Cell]:
         """Return the cells around one, counter-clockwise from its right."""
         row, column = cell
         offsets = _HEXAGON[row % 2 == self.indented] if self.hexagonal else _SQUARE
-        return [(row + down, column + right) for down, right in offsets]
+        around = [(row + down, column + right) for down, right in offsets]
+        if self.thin_walls:
+            return [
+                near if self.at(near) in SOLID else (2 * near[0] - row, 2 * near[1] - column)
+                for near in around
+            ]
+        return around
 
     def centre(self, cell: Cell) -> Point:
         """Return the centre of a cell, with x to the right and y up."""
@@ -101,7 +139,7 @@ class Map:
     def scene(self, cell_size: float = 1.0) -> Scene:
         """Return the picture. Displays draw only squares, so hexagons become finer pixels."""
         if not self.hexagonal:
-            return Scene("grid", self.rows, cell_size)
+            return Scene("arena" if self.thin_walls else "grid", self.rows, cell_size)
         fine = _PIXELS_PER_HEXAGON
         height = round((len(self.rows) - 1) * _ROW_PITCH * fine)
         width = round((len(self.rows[0]) - 0.5) * fine)
@@ -153,10 +191,12 @@ class Map:
             Start(*cell, degrees) for cell in self.floor for degrees in range(0, 360, self.turn)
         ]
 
-    def find_start(self, text: str) -> Start:
-        """Return the start that `ROW,COLUMN,HEADING` names; the map's own if `text` is empty."""
+    def find_start(self, text: str, rng: random.Random | None = None) -> Start:
+        """Return the start that `ROW,COLUMN,HEADING` or `random` names; by default the map's."""
         if not text.strip():
             return self.start
+        if rng and text.strip().lower() == "random":
+            return rng.choice([each for each in self.starts() if self.at(each.cell) == FLOOR])
         try:
             row, column, heading = text.lower().strip("()[] ").replace(",", " ").split()
             start = Start(int(row), int(column), int(_COMPASS.get(heading, heading)) % 360)

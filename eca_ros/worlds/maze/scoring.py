@@ -10,6 +10,7 @@ from eca_ros.enaction.turtle import TurtleValues
 from eca_ros.worlds.maze.maps import Cell, Map
 
 VALENCE_WINDOW = 300
+LONGEST_THIRD = 10_000
 TOURS_TO_SETTLE = 3
 INTERACTIONS_PER_STEP = 6
 
@@ -93,6 +94,24 @@ class Settling:
         return float(min(standing, default=math.nan))
 
 
+class LastThird:
+    """The rate of a running total over the last third of a run, and at most its last 10,000."""
+
+    def __init__(self) -> None:
+        self.restart(0.0)
+
+    def restart(self, total: float) -> None:
+        """Leave out all that came before now."""
+        self._totals = deque([total], maxlen=LONGEST_THIRD + 1)
+        self.add = self._totals.append
+        """Takes the total after each interaction."""
+
+    def rate(self, time: int) -> float:
+        """Return the gain for each interaction, where `time` have passed; NaN with none."""
+        span = min(math.ceil(time / 3), len(self._totals) - 1)
+        return (self._totals[-1] - self._totals[-1 - span]) / span if span else math.nan
+
+
 class Scorer:
     """Scores a run from the true cell after each interaction.
 
@@ -103,7 +122,7 @@ class Scorer:
         self.interactions = 0
         self.bumps = 0
         self.tours = 0
-        self._values = values or TurtleValues()
+        self.values = values or TurtleValues()
         self._valence = Valence()
         self._swap: tuple[int, int] | None = None
         self._begin(maze, cell)
@@ -115,7 +134,7 @@ class Scorer:
         self._ring = len(maze.ring)
         self._floor = len(maze.floor)
         self._unvisited = set(maze.floor) - {cell}
-        self._best_valence = best_valence(maze, self._values)
+        self._best_valence = best_valence(maze, self.values)
         self._settling = Settling(self._ring, self.interactions)
 
     def record(self, value: float, cell: Cell, bumped: bool = False) -> None:
@@ -142,6 +161,12 @@ class Scorer:
             self._streak += 1
             self.tours += self._streak % self._ring == 0
             self._settling.step(self.interactions + 1)
+
+    def carry(self, cell: Cell) -> None:
+        """Go on from a cell that the body did not walk to."""
+        self._cell, self._left, self._streak = cell, None, 0
+        self._unvisited.discard(cell)
+        self._settling.restart(self.interactions)
 
     def swap(self, maze: Map, cell: Cell) -> None:
         """Go on in another maze. Settling and the cells visited start again."""

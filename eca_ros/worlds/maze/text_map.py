@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import re
 from pathlib import Path
@@ -9,15 +10,15 @@ from typing import NamedTuple
 
 from eca_ros.enaction.errors import InputError, unknown
 from eca_ros.resources import resource
-from eca_ros.worlds.maze.maps import FLOOR, FOOD, SOLID, Map, Start
+from eca_ros.worlds.maze.maps import CONTENTS, FLOOR, MAX_SIDE, SOLID, Map, Start
 
-MAX_SIDE = 500
 MAX_BYTES = 2**20
 BUILT_IN = ("small_loop", "large_loop", "room", "dead_ends", "glass", "food", "hex_loop")
 
 _ARROWS = {">": (0, 0), "^": (90, 60), "<": (180, 180), "v": (270, 240)}
 """Each arrow's degrees, on squares and on hexagons."""
-_KEY = "# for a wall, . for floor, g for glass, f for food and one of ^ > v < for the start"
+_KEY = ", ".join(f"{drawn} for {name}" for name, drawn in CONTENTS.items())
+_KEY += " and one of ^ > v < for the start"
 
 
 class _Line(NamedTuple):
@@ -65,6 +66,18 @@ def parse_map(text: str) -> Map:
     return Map(rows, start, indented)
 
 
+def draw_map(maze: Map) -> str:
+    """Return the text of a map. The start's heading becomes that of the nearest arrow."""
+    start = maze.start
+    arrow = min(
+        _ARROWS, key=lambda a: abs(math.remainder(_ARROWS[a][maze.hexagonal] - start.degrees, 360))
+    )
+    rows = maze.with_cells([start.cell], arrow).rows
+    if maze.hexagonal:
+        rows = tuple(" " * (i % 2 == maze.indented) + " ".join(row) for i, row in enumerate(rows))
+    return "\n".join(rows) + "\n"
+
+
 def _lines(text: str) -> list[_Line]:
     if len(text) > MAX_BYTES:
         raise InputError(f"a map may hold {MAX_SIDE} by {MAX_SIDE} cells, in at most 1 MiB")
@@ -95,7 +108,7 @@ def _check_size(lines: list[_Line]) -> None:
 
 def _check_characters(lines: list[_Line]) -> None:
     for line in lines:
-        if stray := re.search(f"[^{SOLID}{FLOOR}{FOOD} ^>v<]", line.cells):
+        if stray := re.search(f"[^{''.join(CONTENTS.values())} ^>v<]", line.cells):
             raise line.error(stray.start(), f"{stray[0]!r} has no meaning; use {_KEY}")
 
 
