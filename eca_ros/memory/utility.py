@@ -6,6 +6,8 @@ import heapq
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import Any, Generic, TypeVar
 
+from eca_ros.enaction.state import Transient
+
 K = TypeVar("K", bound=Hashable)
 
 # A power of two, so that rescaling rounds nothing.
@@ -20,19 +22,26 @@ class UtilityMemory(Generic[K]):
     ties, and a protected key only when no other is left. Keys iterate from oldest to newest.
     """
 
+    _scale: float
+    """A utility is weight / scale: growing the scale decays every key at once."""
+    _weights: dict[K, float]
+    _protected: set[K]
+    _heap: Transient[list[tuple[bool, float, int, K]]]
+    """Each key has an entry no higher than its true rank; `weakest` corrects those it meets."""
+
     def __init__(self, capacity: int, forgetting: float) -> None:
         if not 0 < forgetting <= 1:
             raise ValueError(f"forgetting must be above 0 and at most 1, not {forgetting}")
         self.capacity = capacity
         self.forgetting = forgetting
-        # A utility is weight / scale: growing the scale decays every key at once.
-        self._scale = 1.0
-        self._weights: dict[K, float] = {}
-        self._births: dict[K, int] = {}
-        self._born = 0
-        self._protected: set[K] = set()
-        # Each key has an entry no higher than its true rank; `weakest` corrects those it meets.
-        self._heap: list[tuple[bool, float, int, K]] = []
+        self._scale, self._weights, self._protected = 1.0, {}, set()
+        self.restored()
+
+    def restored(self) -> None:
+        """Rebuild the order of eviction."""
+        self._births = {key: birth for birth, key in enumerate(self._weights)}
+        self._born = len(self._births)
+        self._rebuild()
 
     def __len__(self) -> int:
         return len(self._weights)
@@ -51,9 +60,9 @@ class UtilityMemory(Generic[K]):
         """Return the keys from most to least useful."""
         return sorted(self._weights, key=self._weights.__getitem__, reverse=True)
 
-    def decay(self) -> None:
-        """Let one time step pass for every key."""
-        self._scale /= self.forgetting
+    def decay(self, steps: int = 1) -> None:
+        """Let time pass for every key."""
+        self._scale /= self.forgetting**steps
         if self._scale > _RESCALE:
             self._scale /= _RESCALE
             self._weights = {key: weight / _RESCALE for key, weight in self._weights.items()}
@@ -120,10 +129,8 @@ class UtilityMemory(Generic[K]):
         items = [(decode(key), float(weight), kept) for key, weight, kept in snapshot["items"]]
         self._scale = float(snapshot["scale"])
         self._weights = {key: weight for key, weight, _ in items}
-        self._births = {key: birth for birth, key in enumerate(self._weights)}
-        self._born = len(self._births)
         self._protected = {key for key, _, kept in items if kept}
-        self._rebuild()
+        self.restored()
 
     def _rank(self, key: K) -> tuple[bool, float, int, K]:
         return key in self._protected, self._weights[key], self._births[key], key
@@ -136,3 +143,12 @@ class UtilityMemory(Generic[K]):
     def _rebuild(self) -> None:
         self._heap = [self._rank(key) for key in self._weights]
         heapq.heapify(self._heap)
+
+
+def from_format_1(saved: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the state of a `UtilityMemory` that 0.1.0 saved."""
+    return {
+        "_scale": saved["scale"],
+        "_weights": [[key, weight] for key, weight, _ in saved["items"]],
+        "_protected": [key for key, _, protected in saved["items"] if protected],
+    }

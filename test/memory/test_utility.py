@@ -1,13 +1,20 @@
 import json
+from dataclasses import dataclass
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from eca_ros.enaction import state
 from eca_ros.memory.utility import UtilityMemory
 
 VERBS = ["reinforce", "reinforce", "decay", "trim", "protect", "release", "discard", "reload"]
 STEPS = st.tuples(st.sampled_from(VERBS), st.integers(0, 7), st.integers(-2, 4))
+
+
+@dataclass
+class Owner:
+    memory: UtilityMemory[int]
 
 
 @given(st.lists(STEPS, min_size=30, max_size=40))
@@ -25,8 +32,8 @@ def test_it_agrees_with_equation_6_applied_to_every_key(steps):
             assert memory.trim() == order[:-3]
             utilities = {each: utilities[each] for each in utilities if each in order[-3:]}
         elif verb == "reload":
-            saved, memory = json.dumps(memory.snapshot()), UtilityMemory(3, 0.5)
-            memory.restore(json.loads(saved))
+            saved, memory = json.dumps(state.dump(Owner(memory))), UtilityMemory(3, 0.5)
+            state.load(Owner(memory), json.loads(saved))
         else:
             getattr(memory, verb)(key)
             protected = protected | {key} if verb == "protect" else protected - {key}
