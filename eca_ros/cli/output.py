@@ -6,11 +6,12 @@ import itertools
 import json
 import math
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from eca_ros.enaction.text import printable
+from eca_ros.storage.strict_json import strict
 
 
 def complain(message: str) -> None:
@@ -20,15 +21,7 @@ def complain(message: str) -> None:
 
 def print_json(data: Any) -> None:
     """Print strict JSON: a number that is not finite becomes null."""
-    print(json.dumps(_strict(data), indent=2, default=str))
-
-
-def _strict(data: Any) -> Any:
-    if isinstance(data, Mapping):
-        return {key: _strict(value) for key, value in data.items()}
-    if isinstance(data, list | tuple):
-        return [_strict(each) for each in data]
-    return None if isinstance(data, float) and not math.isfinite(data) else data
+    print(json.dumps(strict(data), indent=2, default=str))
 
 
 def cell(value: object) -> str:

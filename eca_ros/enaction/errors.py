@@ -1,7 +1,8 @@
 """The error that users are meant to read."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 _MOST_LISTED = 24
 
@@ -22,3 +23,12 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     else:
         hint = "there are none"
     return InputError(f"unknown {kind} {name!r}; {hint}")
+
+
+@contextmanager
+def within(source: object) -> Iterator[None]:
+    """Name the file or the section in any `InputError` that is raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from error

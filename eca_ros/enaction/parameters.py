@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
@@ -15,6 +16,7 @@ V = TypeVar("V", bool, int, float, str)
 P = TypeVar("P", bound="Parameters")
 
 _KINDS = {bool: "true or false", int: "a whole number", float: "a finite number", str: "text"}
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}([., ]\d{3})+")
 _TRUTHS = {"true": True, "yes": True, "on": True, "1": True}
 _TRUTHS |= {"false": False, "no": False, "off": False, "0": False}
 
@@ -32,6 +34,8 @@ class Declaration:
     def read(self, name: str, given: object) -> Value:
         """Return `given` as a value of this parameter. Text is read as people type it."""
         kind = type(self.default)
+        if kind is int and isinstance(given, str) and _THOUSANDS.fullmatch(given.strip()):
+            raise InputError(f"{name} is {given}, which may hold thousands; write only digits")
         value = _convert(kind, given)
         if value is None:
             raise InputError(f"{name} must be {_KINDS[kind]}, not {given!r:.80}")
@@ -58,7 +62,7 @@ class Declaration:
 
 def _convert(kind: type, given: object) -> Value | None:
     if kind is str:
-        return given if isinstance(given, str) else None
+        return str(given) if isinstance(given, str) else None
     if kind is bool:
         return _TRUTHS.get(str(given).strip().lower())
     if isinstance(given, bool) or not isinstance(given, str | Real):

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from eca_ros import catalog
-from eca_ros.enaction.errors import InputError, unknown
+from eca_ros.enaction.errors import InputError, unknown, within
 from eca_ros.enaction.parameters import Declaration, Value
 from eca_ros.enaction.world import World
 from eca_ros.experiments.sweep_file import (
@@ -21,10 +21,11 @@ from eca_ros.experiments.sweep_file import (
     Column,
     Entry,
     SweepFile,
+    WorldEntry,
     at_line,
     read_sweep,
 )
-from eca_ros.experiments.trial import Trial
+from eca_ros.experiments.trial import Evaluation, Trial
 from eca_ros.worlds.maze.generators import GENERATED, make_maze
 
 MAX_CONDITIONS = 1000
@@ -81,11 +82,8 @@ class Design:
 
 def load_design(path: Path) -> Design:
     """Read and check a sweep file. Files that it names are looked for beside it first."""
-    try:
-        with contextlib.redirect_stdout(sys.stderr):
-            return make_design(read_sweep(path), path.parent)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
+    with within(path), contextlib.redirect_stdout(sys.stderr):
+        return make_design(read_sweep(path), path.parent)
 
 
 def make_design(sweep: SweepFile, folder: Path) -> Design:
@@ -127,7 +125,7 @@ class _Expansion:
         """For each of the sweep's own parameters, the side that has taken it."""
         self._known: dict[str, None] = {}
 
-    def conditions(self, entry: Entry) -> Iterator[Condition]:
+    def conditions(self, entry: WorldEntry) -> Iterator[Condition]:
         sweep = self._sweep
         samples: dict[tuple[Value, ...], World] = {}
         for world in self._variants("world", entry):
@@ -144,7 +142,8 @@ class _Expansion:
             sample = samples[texts]
             steps = entry.steps or sweep.steps or (DEFAULT_STEPS if sample.endless else 0)
             for agent in self._agents(entry, sample):
-                shared = steps, sweep.shuffle, sweep.evaluate
+                evaluate = Evaluation(sweep.evaluate.steps, sweep.evaluate.episodes)
+                shared = steps, sweep.shuffle, evaluate if any(evaluate) else None
                 trials = [
                     Trial(agent.name, agent.parameters, world.name, parameters, seed, *shared)
                     for seed, parameters in repeats
@@ -157,8 +156,8 @@ class _Expansion:
                 with at_line(axis.line):
                     raise unknown("parameter", key, self._known)
 
-    def _agents(self, world: Entry, sample: World) -> Iterator[Variant]:
-        default = Entry(world.line, catalog.default_agent(sample.coupling))
+    def _agents(self, world: WorldEntry, sample: World) -> Iterator[Variant]:
+        default = Entry(line=world.line, name=catalog.default_agent(sample.coupling))
         for entry in world.agents or self._sweep.agents or [default]:
             with at_line(entry.line):
                 if entry.name == "human":

@@ -20,12 +20,18 @@ from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.loop import live
 from eca_ros.enaction.parameters import Value
 from eca_ros.enaction.world import World
-from eca_ros.experiments.sweep_file import Evaluation
 from eca_ros.worlds.relabelled import Relabelled
 
 CURVE_POINTS = 50
 MAX_EPISODE_STEPS = 10_000
 """On average, in an evaluation that gives no bound on its steps."""
+
+
+class Evaluation(NamedTuple):
+    """How long an agent goes on with learning off; 0 where there is no such bound."""
+
+    steps: int = 0
+    episodes: int = 0
 
 
 class Trial(NamedTuple):

@@ -9,14 +9,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from eca_ros.enaction.errors import InputError, unknown
+from eca_ros.enaction.errors import InputError, unknown, within
 from eca_ros.enaction.interaction import Interaction
 from eca_ros.enaction.motion import Motion
 from eca_ros.enaction.parameters import Declaration, Parameters, parameter
 from eca_ros.enaction.turtle import ACTIONS
 from eca_ros.resources import resource
-from eca_ros.robot.documents import mapping, read_document, within
 from eca_ros.robot.footprint import Footprint
+from eca_ros.storage.yaml_files import mapping, read_mapping
 
 MARGIN = 0.03
 """The room that the body plans to leave around itself, in metres."""
@@ -162,7 +162,7 @@ def _locate(robot: str, folder: Path) -> Path:
 def _inherited(path: Path, ancestors: int) -> dict[str, Any]:
     """Return a file's settings on top of those of the profile that it is based on."""
     with within(path):
-        own = read_document(path)
+        own = read_mapping(path)
         for key in own:
             if key not in _KEYS:
                 raise unknown("setting", key, _KEYS)

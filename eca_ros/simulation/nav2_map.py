@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from PIL import Image
 
-from eca_ros.enaction.errors import InputError
+from eca_ros.enaction.errors import InputError, within
 from eca_ros.enaction.motion import Motion, Point
 from eca_ros.enaction.parameters import Declaration
-from eca_ros.robot.documents import read_document, within
 from eca_ros.robot.geometry import Array
+from eca_ros.storage.yaml_files import read_mapping
 
 MAX_PIXELS = 16_000_000
 
@@ -40,7 +40,7 @@ class Nav2Map(NamedTuple):
 def read_nav2_map(path: Path) -> Nav2Map:
     """Return a map, cropped to its free floor, with its rows along the x axis of its frame."""
     with within(path):
-        data = read_document(path)
+        data = read_mapping(path)
         if missing := [key for key in _REQUIRED if key not in data]:
             raise InputError(f"it lacks {', '.join(missing)}; is it a Nav2 map?")
         resolution = float(_RESOLUTION.read("resolution", data["resolution"]))

@@ -21,11 +21,12 @@ import yaml
 from gymnasium import spaces
 
 from eca_ros.enaction.coupling import Coupling
-from eca_ros.enaction.errors import InputError
+from eca_ros.enaction.errors import InputError, within
 from eca_ros.enaction.interaction import Enacted, Intended, Interaction
 from eca_ros.enaction.parameters import Parameters, parameter
 from eca_ros.enaction.world import World
 from eca_ros.storage.user_code import import_source
+from eca_ros.storage.yaml_files import yaml_errors
 
 MAX_ACTIONS = 4096
 MAX_OBSERVED = 4096
@@ -104,10 +105,8 @@ def _make(parameters: GymParameters) -> gymnasium.Env[Any, Any]:
     source, _, name = parameters.id.rpartition(":")
     package = next((to for start, to in _PACKAGES.items() if name.startswith(start)), None)
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-    try:
+    with within("options"), yaml_errors():
         options = yaml.safe_load(parameters.options) or {}
-    except (yaml.YAMLError, RecursionError):
-        options = None
     if not isinstance(options, dict):
         raise InputError("options must be a YAML mapping, such as {is_slippery: false}")
     with contextlib.redirect_stdout(sys.stderr), warnings.catch_warnings():

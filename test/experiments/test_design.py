@@ -22,6 +22,7 @@ seeds: [0, 1, 2]
 steps: 1000
 shuffle: true
 """
+BOMB = "a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
 
 
 @pytest.fixture
@@ -90,9 +91,16 @@ def test_a_file_reads_the_same_however_it_is_typed(design, old, new):
         ("0.1]", "0.0]", "line 6: noise has the same value twice"),
         ("[0, 0.1]", "0,1", "line 6: noise must be a finite number"),
         ("  noise", "\tnoise", "line 6, column 1: not valid YAML"),
-        ("noise: [0, 0.1]", "noise=0.1", "line 6: expected `KEY: VALUE`"),
+        ("noise: [0, 0.1]", "noise=0.1", "line 6: expected lines of `name: value`"),
         ("[0, 1, 2]", "0", "line 7: give 1 to 100,000 seeds"),
-        ("[0, 1, 2]", "1,000", "line 7: seeds takes a count"),
+        ("[0, 1, 2]", "1,500", "line 7: seeds takes a count"),
+        ("[0, 1, 2]", "[1,000]", "line 7: a comma before 000"),
+        ("[0, 0.1]", "[0,05]", "line 6: a comma before 05"),
+        ("1000", "1.000", "line 8: steps is 1.000, which may hold thousands"),
+        ("steps: 50", "steps: [5]", "line 4: steps must be a whole number"),
+        ("name: room", "name: [room]", "line 4: expected one value"),
+        ("shuffle: true", "evaluate: {step: 5}", "line 9: unknown key 'step'"),
+        (CLEAN, BOMB, "stand for too much"),
         ("[0, 1, 2]", "[1, 0-2]", "line 7: a seed is given twice"),
         ("[0, 1, 2]", "99999999999", "line 7: give 1 to 100,000 seeds"),
         ("[0, 1, 2]", "20000", "at most 1,000 conditions and 100,000 runs"),
@@ -100,8 +108,8 @@ def test_a_file_reads_the_same_however_it_is_typed(design, old, new):
         ("shuffle: true", "steps: 5", "line 9: 'steps' is given twice"),
         ("true", "\n" + "- " * 900, "nested too deeply"),
         ("true", "x" * 100_000, "at most 100,000 characters"),
-        (CLEAN, "", "the file is empty"),
-        (CLEAN, "worlds: &w [{name: room, agents: *w}]", "stand for too much"),
+        (CLEAN, "", "no worlds are named"),
+        (CLEAN, "worlds: &w [{name: room, agents: *w}]", "holds itself"),
         (CLEAN, "seeds: 3", "no worlds are named"),
     ],
     ids=lambda text: text[:20],
@@ -185,3 +193,8 @@ def test_an_environment_in_a_file_beside_the_sweep_runs_and_counts_as_its_code(t
     before = fingerprint(design)
     (tmp_path / "own.py").write_text(source + "# changed")
     assert fingerprint(design) != before
+
+
+def test_a_file_that_powershell_saved_as_utf_16_reads_the_same(design, tmp_path):
+    (tmp_path / "wide.yaml").write_text(CLEAN, encoding="utf-16")
+    assert load_design(tmp_path / "wide.yaml").trials == design(CLEAN).trials

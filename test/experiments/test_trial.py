@@ -1,8 +1,7 @@
 import pytest
 
 from eca_ros import live, make_agent, make_world
-from eca_ros.experiments.sweep_file import Evaluation
-from eca_ros.experiments.trial import Trial, attempt
+from eca_ros.experiments.trial import Evaluation, Trial, attempt
 
 LEARNER = """
 from eca_ros import Agent, Intended

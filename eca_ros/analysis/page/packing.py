@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import base64
 import json
-import math
 import zlib
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-_MAX_DEPTH = 32
+from eca_ros.storage.strict_json import strict
+
 _LARGEST_SINGLE = 4096
 
 
@@ -38,14 +37,4 @@ def packed(data: Any) -> dict[str, str]:
 
 def to_json(data: Any) -> str:
     """Return JSON that a browser accepts, and that cannot end the element that holds it."""
-    return json.dumps(_strict(data, _MAX_DEPTH), separators=(",", ":")).replace("<", "\\u003c")
-
-
-def _strict(data: Any, depth: int) -> Any:
-    if isinstance(data, np.ndarray):
-        data = data.round(4).tolist()
-    if isinstance(data, Mapping):
-        return {key: _strict(value, depth - 1) for key, value in data.items()} if depth else None
-    if isinstance(data, list | tuple):
-        return [_strict(each, depth - 1) for each in data] if depth else None
-    return None if isinstance(data, float) and not math.isfinite(data) else data
+    return json.dumps(strict(data), separators=(",", ":")).replace("<", "\\u003c")
