@@ -16,7 +16,7 @@ from eca_ros.enaction.coupling import Coupling
 from eca_ros.enaction.motion import Motion
 from eca_ros.storage.bags.reader import Bag
 from eca_ros.storage.bags.records import Record, Topic
-from eca_ros.storage.messages import parsing
+from eca_ros.storage.messages import parsing, types
 
 
 @dataclass
@@ -63,13 +63,13 @@ class _Sorter:
 
     def read(self) -> Recording:
         takers: dict[str, Callable[[Record], None]] = {
-            topics.COUPLING: self.take_coupling,
-            topics.RUN: self.take_run,
-            topics.INTENDED: self.take_intention,
-            topics.ENACTED: self.take_answer,
-            topics.DECISION: self.take_decision,
-            topics.TRUTH: self.take_truth,
-            topics.KNOWLEDGE: self.take_knowledge,
+            types.COUPLING: self.take_coupling,
+            types.RUN: self.take_run,
+            types.INTENDED: self.take_intention,
+            types.ENACTED: self.take_answer,
+            types.DECISION: self.take_decision,
+            types.TRUTH: self.take_truth,
+            types.KNOWLEDGE: self.take_knowledge,
         }
         for record in self.bag.records(lambda topic: topic.type in takers):
             try:

@@ -16,7 +16,7 @@ from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.explanation import Explanation
 from eca_ros.enaction.interaction import Intended
 from eca_ros.storage.bags.reader import Bag
-from eca_ros.storage.messages import parsing
+from eca_ros.storage.messages import parsing, types
 
 _ROUNDING = 1.5e-3
 """Explanations are rounded to 3 decimals, and another processor may round the other way."""
@@ -127,7 +127,7 @@ def replay(
     replays = {key: Replay(heard[key]) for key in _pick(heard, run)}
     for each in replays.values():
         each.begin(agent)
-    for topic, _, message in bag.messages(lambda topic: topic.type == topics.DECISION):
+    for topic, _, message in bag.messages(lambda topic: topic.type == types.DECISION):
         key = topics.run_key(topic, message.run_id)
         if key not in replays and run is None:
             replays[key] = Replay(Testimony(message.run_id, topics.namespace_of(topic)))

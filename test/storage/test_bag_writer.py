@@ -3,6 +3,7 @@ import shutil
 import pytest
 from mcap.reader import make_reader
 from mcap_ros2.decoder import DecoderFactory
+from rosbags.rosbag2 import Reader
 
 from eca_ros import InputError, make_agent, make_world
 from eca_ros.catalog import describe_run
@@ -45,3 +46,37 @@ def test_a_bag_is_never_replaced(tmp_path):
     BagWriter(tmp_path / "bag").close()
     with pytest.raises(InputError, match="exists already"):
         BagWriter(tmp_path / "bag")
+
+
+def test_a_bag_is_named_and_indexed_as_rosbag2_expects(tmp_path):
+    writer = BagWriter(tmp_path / "drive")
+    for time in (5, 3, 9):
+        writer.write("/note", "std_msgs/msg/String", time, EMPTY_STRING)
+        writer.flush()
+    writer.close()
+    assert {file.name for file in (tmp_path / "drive").iterdir()} == {
+        "drive_0.mcap",
+        "metadata.yaml",
+    }
+    with Reader(tmp_path / "drive") as reader:
+        assert (reader.message_count, reader.start_time, reader.end_time) == (3, 3, 10)
+        assert [time for _, time, _ in reader.messages()] == [3, 5, 9]
+    with (tmp_path / "drive/drive_0.mcap").open("rb") as file:
+        summary = make_reader(file).get_summary().statistics
+    assert (summary.message_count, summary.message_start_time, summary.message_end_time) == (
+        3,
+        3,
+        9,
+    )
+
+
+def test_runs_may_share_a_bag(tmp_path):
+    bag, world = BagWriter(tmp_path / "bag"), make_world("lesson_second")
+    for namespace in ("/a", "/b"):
+        agent = make_agent("random", world.coupling)
+        with RunWriter(bag, describe_run(agent), agent, world, namespace=namespace) as writer:
+            for decision in trace(agent, world, 5):
+                writer.add(decision)
+    bag.close()
+    counts = Bag(tmp_path / "bag").counts
+    assert counts["/a/decision"] == counts["/b/decision"] == 5

@@ -65,7 +65,8 @@ def test_a_run_carries_its_coupling_and_state():
 
 
 def test_the_scene_is_sent_at_the_start_and_when_it_changes():
-    world = make_world("small_loop")
+    world = make_world("lesson_second")
+    world.scene = Scene("grid", ("#.#",))
 
     def scene_at(step):
         return parsing.read_truth(sent(messages.truth(world, HEADER, "run", step)), Scene()).scene

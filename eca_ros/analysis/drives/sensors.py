@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from eca_ros.analysis.runs.topics import CLOCK, ODOMETRY, SCAN, TRANSFORMS, namespace_of
+from eca_ros.analysis.runs.topics import namespace_of
 from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.interaction import MAX_LENGTH
 from eca_ros.robot.diagnostics.check import Inspection
@@ -19,6 +19,7 @@ from eca_ros.robot.sensing.scan import MAX_BEAMS, Scan
 from eca_ros.storage.bags.reader import Bag
 from eca_ros.storage.bags.records import Topic
 from eca_ros.storage.messages import parsing
+from eca_ros.storage.messages.types import CLOCK, ODOMETRY, SCAN, TRANSFORMS
 
 _USUAL_NAMES = {"scan", "odom"}
 _MOST_BEAMS = 4_000_000

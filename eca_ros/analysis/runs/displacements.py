@@ -7,11 +7,11 @@ from contextlib import suppress
 
 import numpy as np
 
-from eca_ros.analysis.runs.topics import ODOMETRY
 from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.motion import Motion
 from eca_ros.storage.bags.reader import Bag
 from eca_ros.storage.messages import parsing
+from eca_ros.storage.messages.types import ODOMETRY
 
 
 class Track:

@@ -11,9 +11,9 @@ from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.interaction import Enacted, Intended
 from eca_ros.enaction.loop import Run
 from eca_ros.storage.bags.reader import Bag
-from eca_ros.storage.messages import parsing
+from eca_ros.storage.messages import parsing, types
 
-_TYPES = {topics.COUPLING, topics.RUN, topics.INTENDED, topics.ENACTED}
+_TYPES = {types.COUPLING, types.RUN, types.INTENDED, types.ENACTED}
 
 
 @dataclass
@@ -61,14 +61,14 @@ def hear(bag: Bag) -> dict[topics.RunKey, Testimony]:
 
     for topic, _, message in bag.messages(lambda topic: topic.type in _TYPES):
         namespace = topics.namespace_of(topic)
-        if topic.type == topics.COUPLING:
+        if topic.type == types.COUPLING:
             with_odometry |= {namespace} if message.uses_odometry else set()
             continue
         key = topics.run_key(topic, message.run_id)
         run = runs.get(key) or runs.setdefault(key, Testimony(message.run_id, namespace))
-        if topic.type == topics.INTENDED:
+        if topic.type == types.INTENDED:
             add(run.intentions, message.step, parsing.read_intended(message))
-        elif topic.type == topics.RUN:
+        elif topic.type == types.RUN:
             try:
                 run.run = parsing.read_run(message)
             except InputError as error:

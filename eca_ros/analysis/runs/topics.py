@@ -6,18 +6,7 @@ import struct
 from typing import NamedTuple
 
 from eca_ros.storage.bags.records import Record, Topic
-
-COUPLING = "eca_ros/msg/Coupling"
-RUN = "eca_ros/msg/Run"
-INTENDED = "eca_ros/msg/IntendedInteraction"
-ENACTED = "eca_ros/msg/EnactedInteraction"
-DECISION = "eca_ros/msg/Decision"
-TRUTH = "eca_ros/msg/Truth"
-KNOWLEDGE = "eca_ros/msg/Knowledge"
-SCAN = "sensor_msgs/msg/LaserScan"
-ODOMETRY = "nav_msgs/msg/Odometry"
-TRANSFORMS = "tf2_msgs/msg/TFMessage"
-CLOCK = "rosgraph_msgs/msg/Clock"
+from eca_ros.storage.messages.types import INTENDED
 
 _SHORTEST_DRAWN_ID = 32
 _FIRST_STRING = 12

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from eca_ros.analysis.runs.topics import COUPLING, DECISION, TRUTH, namespace_of
+from eca_ros.analysis.runs.topics import namespace_of
 from eca_ros.enaction.errors import InputError, unknown
 from eca_ros.enaction.loop import Decision
 from eca_ros.enaction.motion import Motion, Point
@@ -20,6 +20,7 @@ from eca_ros.robot.sensing.scan import Scan
 from eca_ros.storage.bags.reader import Bag
 from eca_ros.storage.bags.records import Topic
 from eca_ros.storage.messages import parsing
+from eca_ros.storage.messages.types import COUPLING, DECISION, TRUTH
 
 _ODOMETRY = "nav_msgs/msg/Odometry"
 _SCAN = "sensor_msgs/msg/LaserScan"

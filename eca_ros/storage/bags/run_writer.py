@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import time
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
@@ -12,63 +12,90 @@ from eca_ros.enaction.loop import Decision, Run
 from eca_ros.enaction.world import World
 from eca_ros.protocol.wire import new_id
 from eca_ros.storage.bags.writer import BagWriter
+from eca_ros.storage.messages import types
 from eca_ros.storage.messages.building import Message, Messages, knowledge_is_due
+from eca_ros.storage.messages.cdr import StepPacker
 from eca_ros.storage.messages.typestore import typestore
 
-_LATCHED = frozenset({"/coupling", "/run", "/knowledge"})
 _FLUSH_NANOSECONDS = 500_000_000
+_TRUTH_EVERY = 16
+"""On a signal a step is one sample, and the scores change about once in a hundred."""
 
 
 class RunWriter:
-    """Records each decision of `loop.trace`. Use it as a context manager."""
+    """Records each decision of `loop.trace`. Use it as a context manager, or call `close`.
 
-    def __init__(self, path: Path, run: Run, agent: Agent, world: World) -> None:
-        self._agent, self._world = agent, world
-        self._store = typestore()
-        self._messages = Messages(self._store.types.__getitem__, np.asarray)
-        self._body_id, self._run_id = new_id(), new_id()
-        self._step = 0
-        self._now = self._flushed = time.time_ns()
-        self._bag = BagWriter(path)
-        header = self._messages.header(self._now)
-        self._write("/coupling", self._messages.coupling(world.coupling, self._body_id))
-        self._write("/run", self._messages.run(run, header, self._run_id, self._body_id))
-        self._write("/truth", self._messages.truth(world, header, self._run_id, 0))
+    `bag` is a new folder, or an open bag that several runs share and that stays open.
+    """
+
+    def __init__(
+        self, bag: Path | BagWriter, run: Run, agent: Agent, world: World, *, namespace: str = ""
+    ) -> None:
+        self._agent, self._world, self._namespace = agent, world, namespace
+        self._owns_bag = not isinstance(bag, BagWriter)
+        self._bag = bag if isinstance(bag, BagWriter) else BagWriter(bag)
+        self._messages = messages = Messages(typestore().types.__getitem__, np.asarray)
+        body_id, self._run_id = new_id(), new_id()
+        self._packer = StepPacker(self._run_id, body_id)
+        self._topics = [
+            f"{namespace}/{name}" for name in ("intended", "enacted", "decision", "truth")
+        ]
+        self._step = self._truth_step = 0
+        self._signal = world.coupling.senses == "signal"
+        self._flushed = self._bag.now()
+        self._write("coupling", messages.coupling(world.coupling, body_id), latched=True)
+        self._write("run", messages.run(run, self._header(), self._run_id, body_id), latched=True)
+        self.write_truth()
 
     def __enter__(self) -> RunWriter:
         return self
 
     def __exit__(self, *_: object) -> None:
-        try:
-            self._write_knowledge()
-        finally:
-            self._bag.close()
+        self.close()
 
     def add(self, decision: Decision) -> None:
         """Record a turn of the loop, and the world as that turn left it."""
-        # Readers order messages by time, so it must not step back with the system's clock.
-        self._now = max(time.time_ns(), self._now + 1)
+        write, pack, now = self._bag.write, self._packer, self._bag.now()
+        intended, enacted, decided, truth = self._topics
         self._step = step = decision.step
-        messages, run_id = self._messages, self._run_id
-        header = messages.header(self._now)
-        intended = messages.intended(decision.intended, header, self._body_id, run_id, step)
-        self._write("/intended", intended)
+        write(intended, types.INTENDED, now, pack.intended(decision.intended, now, step))
         if decision.enacted is not None:
-            self._write("/enacted", messages.enacted(decision.enacted, header, run_id, step))
-        self._write("/decision", messages.decision(decision, header, run_id))
-        self._write("/truth", messages.truth(self._world, header, run_id, step))
+            write(enacted, types.ENACTED, now, pack.enacted(decision.enacted, now, step))
+        write(decided, types.DECISION, now, pack.decision(decision, now))
+        if self._messages.scene_is_due(self._world.scene, step):
+            self.write_truth()
+        elif not (self._signal and step % _TRUTH_EVERY):
+            self._truth_step = step
+            write(truth, types.TRUTH, now, pack.truth(self._world.truth(), now, step))
         if knowledge_is_due(step):
             self._write_knowledge()
-        if self._now - self._flushed > _FLUSH_NANOSECONDS:
-            self._flushed = self._now
+        if now - self._flushed > _FLUSH_NANOSECONDS:
+            self._flushed = now
             self._bag.flush()
 
-    def _write_knowledge(self) -> None:
-        header = self._messages.header(self._now)
-        knowledge = self._messages.knowledge(self._agent, header, self._run_id, self._step)
-        self._write("/knowledge", knowledge)
+    def write_truth(self) -> None:
+        """Record the world as it is now, as after an edit between two steps."""
+        self._truth_step = self._step
+        self._write(
+            "truth", self._messages.truth(self._world, self._header(), self._run_id, self._step)
+        )
 
-    def _write(self, topic: str, message: Message) -> None:
-        msgtype = message.__msgtype__
-        data = self._store.serialize_cdr(message, msgtype)
-        self._bag.write(topic, msgtype, self._now, data, latched=topic in _LATCHED)
+    def close(self) -> None:
+        """Record the final scores and knowledge."""
+        with ExitStack() as stack:
+            stack.callback(self._bag.close if self._owns_bag else self._bag.flush)
+            if self._truth_step < self._step:
+                self.write_truth()
+            self._write_knowledge()
+
+    def _header(self) -> Message:
+        return self._messages.header(self._bag.now())
+
+    def _write_knowledge(self) -> None:
+        knowledge = self._messages.knowledge(self._agent, self._header(), self._run_id, self._step)
+        self._write("knowledge", knowledge, latched=True)
+
+    def _write(self, name: str, message: Message, *, latched: bool = False) -> None:
+        kind = message.__msgtype__
+        data = typestore().serialize_cdr(message, kind)
+        self._bag.write(f"{self._namespace}/{name}", kind, self._bag.now(), data, latched=latched)

@@ -154,12 +154,9 @@ class Messages:
         )
 
     def truth(self, world: World, header: Message, run_id: str, step: int) -> Message:
-        """Return a world's hidden state after a step; step 0 is the start.
-
-        The scene goes with it when it is new, and now and then for whoever listens late.
-        """
+        """Return a world's hidden state after a step; step 0 is the start."""
         pose, scores, scene = world.truth()
-        with_scene = scene is not self._scene or step <= 1 or step % _SCENE_EVERY == 0
+        with_scene = self.scene_is_due(scene, step)
         self._scene = scene
         return self._types("eca_ros/msg/Truth")(
             header=header,
@@ -171,6 +168,10 @@ class Messages:
             scene=[self._scene_message(scene)] if with_scene else [],
             settings=json.dumps(world.settings()) if with_scene else "",
         )
+
+    def scene_is_due(self, scene: Scene, step: int) -> bool:
+        """Say whether a Truth holds the scene: when new, and now and then for late listeners."""
+        return scene is not self._scene or step <= 1 or step % _SCENE_EVERY == 0
 
     def _scene_message(self, scene: Scene) -> Message:
         return self._types("eca_ros/msg/Scene")(

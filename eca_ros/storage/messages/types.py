@@ -1,0 +1,13 @@
+"""The names of the message types that a bag may hold."""
+
+COUPLING = "eca_ros/msg/Coupling"
+RUN = "eca_ros/msg/Run"
+INTENDED = "eca_ros/msg/IntendedInteraction"
+ENACTED = "eca_ros/msg/EnactedInteraction"
+DECISION = "eca_ros/msg/Decision"
+TRUTH = "eca_ros/msg/Truth"
+KNOWLEDGE = "eca_ros/msg/Knowledge"
+SCAN = "sensor_msgs/msg/LaserScan"
+ODOMETRY = "nav_msgs/msg/Odometry"
+TRANSFORMS = "tf2_msgs/msg/TFMessage"
+CLOCK = "rosgraph_msgs/msg/Clock"
