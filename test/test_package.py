@@ -28,7 +28,7 @@ PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 MANIFEST = ET.parse(ROOT / "package.xml").getroot()
 DEPENDENCIES = [Requirement(line) for line in PYPROJECT["project"]["dependencies"]]
 LIBRARIES = {r.name for r in DEPENDENCIES if not r.name.startswith("ros-")}
-DISTRIBUTIONS = {"PIL": "pillow", "yaml": "pyyaml"}
+DISTRIBUTIONS = {"cv2": "opencv-python-headless", "PIL": "pillow", "yaml": "pyyaml"}
 ROBOT_KEYS = {"python3-numpy", "python3-transforms3d", "python3-yaml"}
 ROBOT_NODES = ["agent", "check", "turtlebot", "watchdog"]
 

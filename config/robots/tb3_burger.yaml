@@ -12,6 +12,11 @@ lidar:  # The worst figure of the three lidars that have been sold with it.
   blind: 0.16
   reach: 8.0
   rate: 5.0
+camera:  # It is sold with none. This is the Waffle Pi's, at the front: measure your own.
+  topic: camera/image_raw
+  x: 0.035
+  z: 0.12
+  fov: 1.09
 hazards:
   sensor_state: turtlebot3_msgs/msg/SensorState
 simulation:

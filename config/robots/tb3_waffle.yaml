@@ -9,6 +9,9 @@ drive:
   max_turn_rate: 1.82
 lidar:
   x: -0.064
+camera:
+  x: 0.076
+  z: 0.103
 simulation:
   lidar: lds01
   mass: 1.8

@@ -11,6 +11,11 @@ lidar:
   blind: 0.15
   reach: 12.0
   rate: 7.5
+camera:
+  topic: oakd/rgb/preview/image_raw
+  x: -0.037
+  z: 0.186
+  fov: 1.25
 hazards:
   hazard_detection: irobot_create_msgs/msg/HazardDetectionVector
 simulation:

@@ -2,6 +2,9 @@
 based_on: tb4_lite
 lidar:
   x: -0.04
+camera:
+  x: -0.06
+  z: 0.244
 simulation:
   lidar: rplidar
   mass: 3.9

@@ -5,21 +5,26 @@ from __future__ import annotations
 import math
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from eca_ros.enaction.coupling import Coupling
 from eca_ros.enaction.interaction import Enacted, Intended
 from eca_ros.enaction.motion import Motion, Point
 from eca_ros.enaction.parameters import parameter
-from eca_ros.enaction.turtle import TurtleValues
+from eca_ros.enaction.turtle import TurtleValues, value_parameter
 from eca_ros.robot.control.motion_controller import PATIENCE, MotionController, Outcome
 from eca_ros.robot.control.motions import Manoeuvre, Pilot
 from eca_ros.robot.localization.odometry import STOP, Velocity
 from eca_ros.robot.profile import Profile, load_profile
 from eca_ros.robot.sensing.custom_actions import Sensor
 from eca_ros.robot.sensing.hazards import Hazard
+from eca_ros.robot.sensing.reaching import Reaching
 from eca_ros.robot.sensing.scan import Scan
 from eca_ros.robot.sensing.senses import Senses
+from eca_ros.robot.things import Thing, load_things, thing_interactions
+
+if TYPE_CHECKING:
+    from eca_ros.robot.sensing.sight import Sight
 
 TICK = 0.05
 """The seconds between calls of `Body.tick`."""
@@ -38,6 +43,9 @@ class BodyParameters(TurtleValues):
     place_size: float = parameter(
         0.0, "The length of a step in metres; 0 for the profile's.", low=0, high=5
     )
+    things: str = parameter("", "`cones`, or a file of things to reach or avoid; empty for none.")
+    camera: bool = parameter(True, "Whether things are known by sight, or by the topic `thing`.")
+    look_value: float = value_parameter(-1.0, "a look, whatever it sees")
 
     def profile(self) -> Profile:
         """Return the profile that these parameters name."""
@@ -62,6 +70,13 @@ class Body:
     def __init__(self, profile: Profile, values: TurtleValues | None = None) -> None:
         own = [outcome for action in profile.actions.values() for outcome in action.outcomes]
         interactions = [*(values or TurtleValues()).interactions(), *own]
+        self.reaching: Reaching | None = None
+        self.sight: Sight | None = None
+        """Takes the camera's messages, where the body has things to see."""
+        if isinstance(values, BodyParameters) and (things := load_things(values.things)):
+            interactions += thing_interactions(things, values.look_value if values.camera else None)
+            self.sight = _sight(things, profile) if values.camera else None
+            self.reaching = self.sight or Reaching(things)
         self.coupling = Coupling(interactions, place_size=profile.place_size)
         self._now = self._ticked = self._hazard_since = -math.inf
         self._loss = ""
@@ -85,12 +100,16 @@ class Body:
         """Take a scan."""
         self._keep_time(now)
         self.senses.take_scan(scan, now)
+        if self.sight:
+            self.sight.take_scan(scan, now)
 
     def take_odometry(self, stamp: float, pose: Motion, now: float) -> None:
         """Take an odometry message's stamp and pose."""
         self._keep_time(now)
         if not self.senses.take_odometry(stamp, pose, now):
             self._start_afresh(JUMPED)
+        if self.sight:
+            self.sight.take_pose(self.senses.pose, now)
 
     def take_hazards(self, hazards: Collection[Hazard], now: float) -> None:
         """Take all the hazards that hold now. They last until a later call leaves them out."""
@@ -124,6 +143,8 @@ class Body:
         action = self.coupling.resolve(intended).action
         sensor = self._sensors.get(action)
         self._manoeuvre = sensor.enact(self._pilot) if sensor else self._controller.enact(action)
+        if self.reaching:
+            self._manoeuvre = self.reaching.enact(action, self._pilot, self._manoeuvre)
         self._halted, self._struck = True, False
 
     def abandon(self) -> None:
@@ -203,5 +224,13 @@ class Body:
     def _start_afresh(self, loss: str) -> None:
         self._pilot = Pilot(self.senses)
         self._controller = MotionController(self._pilot)
+        if self.reaching:
+            self.reaching.forget()
         self.abandon()
         self._halted, self._struck, self._loss = True, False, loss or self._loss
+
+
+def _sight(things: tuple[Thing, ...], profile: Profile) -> Sight:
+    from eca_ros.robot.sensing.sight import Sight  # Only a robot that sees needs OpenCV.
+
+    return Sight(things, profile)

@@ -25,7 +25,7 @@ LIDARS = ("lds01", "lds02", "lds03", "rplidar", "rplidar_1080", "gazebo")
 HAZARD_TYPES = ("turtlebot3_msgs/msg/SensorState", "irobot_create_msgs/msg/HazardDetectionVector")
 
 _REQUIRED = ("place_size", "footprint", "drive", "lidar")
-_KEYS = (*_REQUIRED, "based_on", "hazards", "actions", "simulation")
+_KEYS = (*_REQUIRED, "based_on", "camera", "hazards", "actions", "simulation")
 _MOST_CORNERS = 100
 _MOST_ANCESTORS = 8
 _SLACK = 0.02
@@ -62,6 +62,36 @@ class Lidar(Parameters):
     def mount(self) -> Motion:
         """Its pose on the base."""
         return Motion(self.x, self.y, self.yaw)
+
+
+@dataclass(frozen=True)
+class Camera(Parameters):
+    """Where the camera sits, and its topics. It is read only if the body is given things."""
+
+    topic: str = parameter("", "Its images. A name that ends in /compressed has compressed ones.")
+    x: float = parameter(0.0, "Metres ahead of the axle's centre.", low=-2, high=2)
+    y: float = parameter(0.0, "Metres to the left of it.", low=-2, high=2)
+    z: float = parameter(0.1, "Metres above the floor.", low=0.02, high=2)
+    roll: float = parameter(0.0, "Radians about its axis: 3.14 is upside down.", low=-3.2, high=3.2)
+    pitch: float = parameter(0.0, "Radians below level.", low=-0.5, high=1)
+    yaw: float = parameter(0.0, "Radians to the left of forward.", low=-0.5, high=0.5)
+    fov: float = parameter(1.09, "Its width in radians, if it is uncalibrated.", low=0.3, high=2.5)
+
+    @property
+    def position(self) -> complex:
+        """Its place on the base."""
+        return complex(self.x, self.y)
+
+    @property
+    def compressed(self) -> bool:
+        """Whether its topic carries `CompressedImage`."""
+        return self.topic.endswith("/compressed")
+
+    @property
+    def info_topic(self) -> str:
+        """The topic of its `CameraInfo`, which lies beside that of the images."""
+        folder, slash, _ = self.topic.removesuffix("/compressed").rpartition("/")
+        return f"{folder}{slash}camera_info"
 
 
 @dataclass(frozen=True)
@@ -104,6 +134,7 @@ class Profile:
     """Each hazard topic, with its type."""
     actions: Mapping[str, SensorAction]
     simulation: Simulated
+    camera: Camera | None = None
 
     @property
     def berth(self) -> float:
@@ -230,6 +261,7 @@ def _action(name: str, entry: dict[str, Any]) -> SensorAction:
 _SECTIONS: dict[str, Any] = {
     "drive": Drive.of,
     "lidar": Lidar.of,
+    "camera": lambda data: camera if (camera := Camera.of(data)).topic else None,
     "hazards": _hazards,
     "actions": _actions,
     "simulation": Simulated.of,
