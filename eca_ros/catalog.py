@@ -240,7 +240,9 @@ def _preset(name: str) -> Preset:
         return Preset(_GYM, {"id": name.removeprefix(GYM)})
     _refuse_bare_file(name)
     path = Path(name)
-    if path.suffix.lower() in {".csv", ".tsv", ".mcap", ".db3"} or (name and path.is_dir()):
+    if path.suffix.lower() in {".xlsx", ".xls", ".ods"}:
+        raise InputError(f"{name} is a workbook; save its sheet as CSV")
+    if name and _holds_a_signal(path):
         return Preset(_COVERAGE, {"file": name})
     if path.is_file():
         return Preset(_GRID, {"map": name})
@@ -251,6 +253,17 @@ def _preset(name: str) -> Preset:
     if path.suffix or path.name != name:
         raise InputError(f"{name}: no such file")
     raise unknown("world", name, [*WORLDS, *_installed("worlds")])
+
+
+def _holds_a_signal(path: Path) -> bool:
+    """Tell a table or a bag from a text map, most of whose lines have a wall or no digit."""
+    if path.suffix.lower() in {".csv", ".tsv", ".mcap", ".db3"} or path.is_dir():
+        return True
+    if path.suffix.lower() in {".yaml", ".yml"} or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        lines = [line for line in file.read(2**14).replace(b"\0", b"").splitlines() if line.strip()]
+    return 2 * sum(bool(re.match(rb"[^#]*\d[^#]*$", line[:200])) for line in lines) > len(lines)
 
 
 def _refuse_bare_file(name: str) -> None:

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from eca_ros import InputError, Intended, make_world
+from eca_ros.worlds.signal.table import read_cells
 
 LEVELS = [5.5, -1.25, 1200.5, 3.0, -2.0, 7.75, 1.0]
 TIME = np.arange(4000)
@@ -39,13 +40,26 @@ def play(tmp_path):
         table("sep=;\ntime;level\n", "{};{}\n", comma),
         table("time\tlevel\n", "{}\t{}\n", lambda level: f"{level:,}"),
         table('Tank 4,\n\n"time", "level"\n', '{}, "{}"\n', comma) + "Total,1215\n",
+        table("time,level\n", "10:00:0{},{}\n") + "\nMin,-2\nCount,7\n",
+        table("time;level\n", "{};{}\n", comma) + "Summe;1214,5\n",
+        table("Sample rate,1000\nGain,20\ntime,level\ns,cm\n", "{},{}\n"),
+        table("time,level\n", "{},{} cm\n"),
+        table("time,level\n", "{},{}%\n"),
+        table("time level\n", "{} {}\n"),
+        table("time,level,note\n-,-,\n", '{},{},"two\nlines"\n'),
+        table("# time level\n", "{:.3e} {}\n"),
+        table("time     level\n", "{:4} {:>9}\n"),
+        table("time\tlevel\r\n", "{}\t{}\r\n").encode("utf-16"),
+        table("Füllstand\nt/µs;level\n", "{};{} °C\n", comma).encode("cp1252"),
     ],
 )
 def test_a_table_reads_the_same_however_it_was_saved(play, text, column):
     assert play(text, column=column, smoothing=1, prominence=0.1).signal.tolist() == LEVELS
 
 
-@pytest.mark.parametrize("text", [table("", "{1}\n"), table("level\n", "{1}\n", comma)])
+@pytest.mark.parametrize(
+    "text", [table("", "{1}\n"), table("level\n", "{1}\n", comma), table(",0\n", "{},{}\n")]
+)
 def test_a_single_column_needs_no_name(play, text):
     assert play(text, smoothing=1, prominence=0.1).signal.tolist() == LEVELS
 
@@ -63,7 +77,18 @@ def test_a_single_column_needs_no_name(play, text):
         ("t,a\n1,5\n2,4\n3,4,5\n", "a", "line 4 has more cells"),
         ("t;a\n1;1.234\n2;987\n", "a", "line 2 .* decimal=comma"),
         ("a\n1\n2\n3\n", "", "no valley"),
-        ("é\n1\n".encode("utf-16"), "", "UTF-8"),
+        (b"PK\x03\x04\x14\0\0\0\x08\0\xff\x81", "", "not text"),
+        (table("t,a\n", "{},{}\n") + ",1215\n", "", "line 9 does not begin"),
+        (table("t,a\n", "{},{}\n") + "P95,1000\n", "", "line 9 does not begin"),
+        ("t,a\n1,5\n2,4\nSumme,9\n3,6\n", "", "line 4 is not like the rows"),
+        ("a\n" + "1\n2\n" * 6 + "18\n", "", "line 14 is the sum"),
+        (table("Gain,20\n", "{},{}\n"), "", "line 1 is not like the rows"),
+        (table("0\n", "{1}\n"), "", "line 1 .* pandas"),
+        (table("0,1\n", "{},{}\n"), "2", "line 1 .* pandas"),
+        ("12,5\n13,25\n11,75\n", "1", "line 1 .* one number or two.* decimal=comma"),
+        ("512 530\n511 529\n513 528\n", "", "line 1 .* one number or two"),
+        ("t,a\n1,5 cm\n2,4 cm\n3,60 mm\n", "", "line 4 has '60 mm'"),
+        ("t,a\n1,(5)\n2,(4)\n3,(6)\n", "", "no column of numbers that rise and fall; line 2"),
     ],
 )
 def test_a_bad_table_is_refused_with_the_cause(play, content, column, cause):
@@ -75,6 +100,28 @@ def test_the_advice_in_those_messages_works(play):
     text = "t;a\n1;1.234\n2;\n3;987\n4;2.000\n5;3\n"
     world = play(text, column="a", decimal="comma", missing="skip")
     assert world.signal.tolist() == [1234, 987, 2000, 3]
+    text = "12,5\n11,25\n13,75\n10,5\n14,0\n"
+    fine = {"smoothing": 1, "prominence": 0.1}
+    assert play(text, decimal="comma", **fine).signal.tolist() == [12.5, 11.25, 13.75, 10.5, 14]
+    assert play(text, decimal="point", column="1", **fine).signal.tolist() == [12, 11, 13, 10, 14]
+
+
+@pytest.mark.parametrize("name", ["wave.txt", "wave.dat", "wave"])
+def test_what_numpy_saved_is_a_table_under_any_name(tmp_path, name):
+    np.savetxt(tmp_path / name, np.column_stack([TIME, WAVE]), header="t x")
+    assert make_world(tmp_path / name).signal.tolist() == WAVE.tolist()
+
+
+def test_a_slow_signal_is_not_taken_for_a_clock(play):
+    with pytest.raises(InputError, match=r"set column .*\(1, 2\)"):
+        play(np.column_stack([-np.cos(TIME / 400), NOISE]))
+
+
+def test_a_column_of_names_is_read_as_text(tmp_path):
+    (tmp_path / "log.csv").write_text("t,event\n1,open\n2,shut\n")
+    (tmp_path / "names.csv").write_text("event\nopen\nshut\n")
+    assert read_cells(tmp_path / "log.csv", "event") == ["open", "shut"]
+    assert read_cells(tmp_path / "names.csv", "") == ["open", "shut"]
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,8 @@ from eca_ros.enaction.errors import InputError, unknown
 from eca_ros.storage.bags.reader import Bag
 
 
-def read_field(path: Path, topic: str, field: str) -> Iterator[tuple[int, float]]:
-    """Yield each message's number from 1, with its field's value.
+def read_field(path: Path, topic: str, field: str) -> Iterator[float]:
+    """Yield a field's value in each message.
 
     The field is a path such as `twist.twist.linear.x` or `ranges[0]`; slashes may stand for the
     dots. The topic or the field may be left empty where there is only one.
@@ -23,7 +23,7 @@ def read_field(path: Path, topic: str, field: str) -> Iterator[tuple[int, float]
     bag = Bag(path)
     topic = _topic(bag, topic)
     steps = re.findall(r"[^./\[\]\s]+", field)
-    for count, record in enumerate(bag.records([topic]), 1):
+    for record in bag.records([topic]):
         message = bag.decode(record)
         if not steps:
             steps = _only_field(message, topic)
@@ -34,7 +34,7 @@ def read_field(path: Path, topic: str, field: str) -> Iterator[tuple[int, float]
         if not isinstance(value, Real):
             error = unknown(f"numeric field of {topic}", field, _numeric_fields(message))
             raise InputError(f"{path}: {error}")
-        yield count, float(value)
+        yield float(value)
 
 
 def _topic(bag: Bag, topic: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -19,29 +20,30 @@ def read_signal(
     path: Path, *, column: str, decimal: str, topic: str, field: str, skip_missing: bool
 ) -> Signal:
     """Return the samples in the order of the file."""
+    places: Sequence[int]
     if path.is_dir() or path.suffix.lower() in _BAGS:
         from eca_ros.worlds.signal.bag import read_field
 
         if column:
             raise InputError(f"{path}: a bag has no columns; set topic and field")
-        unit, readings = "message", read_field(path, topic, field)
+        readings = itertools.islice(read_field(path, topic, field), MAX_SAMPLES + 1)
+        signal = np.fromiter(readings, float)
+        unit, places = "message", range(1, len(signal) + 1)
     else:
         from eca_ros.worlds.signal.table import read_column
 
         if topic or field:
             raise InputError(f"{path}: a table has no topics or fields; set column")
-        unit, readings = "line", read_column(path, column, decimal)
-    samples = []
-    for place, sample in itertools.islice(readings, MAX_SAMPLES + 1):
-        if abs(sample) <= MAX_SAMPLE:
-            samples.append(sample)
-        elif not skip_missing:
-            raise InputError(
-                f"{path}: {unit} {place} has a blank or infinite sample, or one that is not a "
-                "number; set missing=skip to leave such samples out"
-            )
-    if next(readings, None) or len(samples) > MAX_SAMPLES:
+        places, samples = read_column(path, column, decimal)
+        unit, signal = "line", np.asarray(samples)
+    if len(signal) > MAX_SAMPLES:
         raise InputError(f"{path}: a signal may have at most {MAX_SAMPLES:,} samples; shorten it")
-    if not samples:
+    usable = np.abs(signal) <= MAX_SAMPLE
+    if not (skip_missing or usable.all()):
+        raise InputError(
+            f"{path}: {unit} {places[int(usable.argmin())]} has a blank or infinite sample, or one "
+            "that is not a number; set missing=skip to leave such samples out"
+        )
+    if not usable.any():
         raise InputError(f"{path}: there are no samples")
-    return np.array(samples)
+    return np.asarray(signal[usable])
