@@ -63,7 +63,7 @@ def _compressed(message: Any) -> Array:
         raise ValueError
     if image.ndim < 3:
         raise InputError(NO_COLOUR)
-    return image
+    return np.asarray(image)
 
 
 def _raw(message: Any) -> Array:
@@ -99,7 +99,7 @@ def white_balanced(image: Array) -> Array:
         return image
     pale &= green >= np.median(green[pale])
     light = np.exp([np.median(channel[pale] - green[pale]) for channel in (blue, green, red)])
-    return cv2.transform(image, np.diag(light.min() / light))
+    return np.asarray(cv2.transform(image, np.diag(light.min() / light)))
 
 
 def colour_masks(image: Array, colours: list[str]) -> list[Array]:
