@@ -11,10 +11,10 @@ unexport _ROS_WHEELS_BOOTSTRAP_COMPLETE
 # Containers often set this, and without cached bytecode each node takes three times as long to start.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help demo test lint acceptance bench venv lock clean
+.PHONY: help demo test lint lint-pages acceptance bench venv lock clean
 
 help: ## List these targets
-	@sed -n 's/^\([a-z]*\):.*## /\1	/p' Makefile | expand -t 12
+	@sed -n 's/^\([a-z-]*\):.*## /\1	/p' Makefile | expand -t 12
 
 demo: venv ## Watch an agent learn the Small Loop; ARGS="..." adds options
 	@if $(BIN)/python -c 'import importlib.util as u; exit(not u.find_spec("rclpy"))'; then \
@@ -33,6 +33,12 @@ lint: venv ## Run only the static checks
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-pages: node_modules ## Lint and type-check the pages' JavaScript; only this needs Node.js
+	npm run --silent lint
+
+node_modules: package-lock.json
+	npm ci --no-audit --no-fund
 
 acceptance: venv ## Run the long checks
 	$(BIN)/pytest -m acceptance --timeout 3600 $(ARGS)
@@ -55,5 +61,5 @@ lock: ## Update requirements.lock from pyproject.toml; ARGS=--upgrade moves the 
 		--quiet --output-file requirements.lock $(ARGS)
 
 clean: ## Remove the environments, builds and caches; recorded runs stay
-	rm -rf .venv $(BENCH) build dist *.egg-info .hypothesis .*_cache
+	rm -rf .venv $(BENCH) node_modules build dist *.egg-info .hypothesis .*_cache
 	find . -name __pycache__ -prune -exec rm -rf {} +

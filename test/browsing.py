@@ -1,4 +1,4 @@
-"""Reports in headless Chromium."""
+"""Pages in headless browsers: Chromium always, and Firefox among the long checks."""
 
 import shutil
 from pathlib import Path
@@ -12,27 +12,49 @@ QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
-    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
-PATIENCE = 120_000
+QUIET_FIREFOX = {"network.dns.disabled": True, "network.trr.mode": 5, "network.proxy.type": 0}
+# A stock Firefox cannot emulate these.
+AS_IT_IS = dict.fromkeys(["color_scheme", "reduced_motion", "forced_colors", "contrast"], "null")
+PATIENCE = 60_000
+WIDTHS = (1360, 1024, 390)
 
 
-@pytest.fixture(scope="module")
-def browser():
-    """Chromium from the PATH, with no network."""
-    path = shutil.which("chromium") or shutil.which("google-chrome")
+def launch(playwright, name):
+    """Start a browser from the PATH, with no network."""
+    if name == "firefox":
+        path = shutil.which("firefox-esr") or shutil.which("firefox")
+        options = {"channel": "moz-firefox", "firefox_user_prefs": QUIET_FIREFOX}
+    else:
+        path, options = shutil.which("chromium") or shutil.which("google-chrome"), {"args": QUIET}
     if path is None:
-        pytest.skip("no Chromium on the PATH")
+        pytest.skip(f"no {name} on the PATH")
+    return getattr(playwright, name).launch(executable_path=path, **options)
+
+
+@pytest.fixture(
+    scope="module", params=["chromium", pytest.param("firefox", marks=pytest.mark.acceptance)]
+)
+def browser(request):
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield launch(playwright, request.param)
+
+
+def only_chromium(browser):
+    if browser.browser_type.name != "chromium":
+        pytest.skip("this needs Chromium's own protocol")
 
 
 class Report:
-    """An open report. Closing it checks that it made no request and met no error."""
+    """An open page. Closing it checks that it met no error, and asked for nothing from outside."""
 
-    def __init__(self, browser, path):
-        self.page = page = browser.new_page(viewport={"width": 1360, "height": 900})
-        self.uri, self.problems, self.requests = path.as_uri(), [], []
+    def __init__(self, browser, path, width=WIDTHS[0], **options):
+        self.page = page = browser.new_page(
+            viewport={"width": width, "height": 768}, **AS_IT_IS, **options
+        )
+        self.uri = path.as_uri() if isinstance(path, Path) else path
+        self.problems, self.requests = [], []
         page.set_default_timeout(PATIENCE)
         page.on(
             "console", lambda m: m.type in {"error", "warning"} and self.problems.append(m.text)
@@ -46,9 +68,7 @@ class Report:
         self.problems += self.page.locator(".failure").all_inner_texts()
         self.page.close()
         assert not self.problems, self.problems
-        assert [url for url in self.requests if not url.startswith(("blob:", "data:"))] == [
-            self.uri
-        ]
+        assert not [u for u in self.requests if not u.startswith(("blob:", "data:", self.uri))]
 
     def cards(self):
         return set(self.page.locator("h2").all_inner_texts())
@@ -62,7 +82,10 @@ class Report:
         return self.card(title).text_content()
 
     def drawn(self, title):
-        return self.card(title).locator(".cartesianlayer").inner_html()
+        return self.card(title).locator(".cartesianlayer, .plot > svg").inner_html()
+
+    def legend(self, title):
+        return self.card(title).locator(".legend li").all_inner_texts()
 
     def slide(self, row):
         self.page.locator("#slider").fill(str(row))
@@ -70,6 +93,10 @@ class Report:
 
     def wait_for_step(self, step):
         self.page.wait_for_selector(f".player[data-shown='{step}']")
+
+    def overflows(self):
+        """Whether the page is wider than its window."""
+        return self.page.evaluate("document.documentElement.scrollWidth > innerWidth")
 
     def download(self, button, title=None):
         with self.page.expect_download() as download:

@@ -13,6 +13,7 @@ import numpy as np
 
 from eca_ros import __version__
 from eca_ros.analysis.drives.drive import find_drives
+from eca_ros.analysis.page.comparison_content import comparison_content
 from eca_ros.analysis.page.content import run_content
 from eca_ros.analysis.page.document import render
 from eca_ros.analysis.page.drive_content import drive_content
@@ -120,7 +121,7 @@ def _several(paths: Sequence[Path], *, keep_steps: bool) -> _Analysis:
         "comparison": [{k: v for k, v in group.items() if k != "curves"} for group in groups],
         "bags": bags,
     }
-    page = {"bags": packed(list(map(_outline, bags))), "groups": packed(groups)}
+    page = {"bags": packed(list(map(_outline, bags))), "groups": comparison_content(groups)}
     return _Analysis(summary, page, lambda: steps_csv(traces))
 
 

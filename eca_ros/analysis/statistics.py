@@ -1,16 +1,17 @@
-"""Means with their 95% confidence intervals."""
+"""Means with their 95% confidence intervals, and paired tests.
+
+SciPy is imported where it is used, as that takes longer than most commands do.
+"""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
-from statistics import NormalDist, median
+from statistics import median
 from typing import NamedTuple
 
 CONFIDENCE = 0.95
-_Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
-_MANY_DEGREES = 200
 
 
 class Estimate(NamedTuple):
@@ -35,39 +36,51 @@ def estimate(numbers: Iterable[float]) -> Estimate:
     margin = math.nan
     if n > 1:
         spread = math.hypot(*(number - mean for number in sample))
-        margin = student(n - 1) * spread / math.sqrt(n * (n - 1))
+        margin = _student(n - 1) * spread / math.sqrt(n * (n - 1))
     return Estimate(n, mean, mean - margin, mean + margin, median(sample), sample[0], sample[-1])
 
 
+@cache
 def proportion(successes: int, trials: int) -> tuple[float, float]:
     """Return Wilson's interval for a share, which stays honest when all or none succeed."""
+    from scipy.stats import binomtest
+
     if not trials:
         return math.nan, math.nan
-    centre = successes + _Z**2 / 2
-    margin = _Z * math.sqrt(successes * (trials - successes) / trials + _Z**2 / 4)
-    low, high = ((centre + sign * margin) / (trials + _Z**2) for sign in (-1, 1))
-    return (low if successes else 0.0), (high if successes < trials else 1.0)
+    low, high = binomtest(successes, trials).proportion_ci(CONFIDENCE, method="wilson")
+    return float(low), float(high)
+
+
+def paired_p(differences: Sequence[float]) -> float:
+    """Return the two-sided p of Student's paired test; NaN for fewer than two pairs.
+
+    Where the differences that are not 0 all have one size, as for a score of 0 or 1, they are far
+    from normal and may have no variance. The exact sign test, which is McNemar's, then applies.
+    """
+    from scipy.stats import binomtest, ttest_1samp
+
+    if len(differences) < 2:
+        return math.nan
+    unequal = [each for each in differences if each]
+    if not unequal:
+        return 1.0
+    if all(math.isclose(abs(each), abs(unequal[0])) for each in unequal):
+        return float(binomtest(sum(each > 0 for each in unequal), len(unequal)).pvalue)
+    return float(ttest_1samp(differences, 0).pvalue)
+
+
+def holm(ps: Sequence[float]) -> list[float]:
+    """Adjust the p of each of a family of tests by Holm's method. NaN stands for no test."""
+    order = sorted((index for index, p in enumerate(ps) if not math.isnan(p)), key=ps.__getitem__)
+    adjusted, highest = list(ps), 0.0
+    for rank, index in enumerate(order):
+        highest = adjusted[index] = max(highest, min(1.0, (len(order) - rank) * ps[index]))
+    return adjusted
 
 
 @cache
-def student(degrees: int) -> float:
+def _student(degrees: int) -> float:
     """Return the t that bounds the central 95% of Student's distribution."""
-    if degrees > _MANY_DEGREES:
-        first, second = (_Z**3 + _Z) / 4, (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96
-        return _Z + first / degrees + second / degrees**2
-    low, high = 0.0, math.pi / 2
-    for _ in range(50):
-        angle = (low + high) / 2
-        low, high = (angle, high) if _central(angle, degrees) < CONFIDENCE else (low, angle)
-    return math.sqrt(degrees) * math.tan(low)
+    from scipy.special import stdtrit
 
-
-def _central(angle: float, degrees: int) -> float:
-    """Return the probability that |t| < sqrt(degrees) tan(angle), by its finite series."""
-    odd, cos = degrees % 2, math.cos(angle)
-    total, term = 0.0, cos if odd else 1.0
-    for power in range(odd, degrees - 1, 2):
-        total += term
-        term *= cos**2 * (power + 1) / (power + 2)
-    total *= math.sin(angle)
-    return (angle + total) * 2 / math.pi if odd else total
+    return float(stdtrit(degrees, (1 + CONFIDENCE) / 2))

@@ -4,7 +4,7 @@ import json
 import subprocess
 
 import pytest
-from browsing import Report, browser  # noqa: F401
+from browsing import Report, browser, only_chromium  # noqa: F401
 from mcap.reader import make_reader
 from mcap_ros2.decoder import DecoderFactory
 from recordings import altered, messages, write
@@ -89,6 +89,7 @@ def test_100_000_noisy_interactions_are_analysed_within_the_limits(long_run):
 
 
 def test_their_page_answers_at_once(long_run, browser):  # noqa: F811
+    only_chromium(browser)
     report = Report(browser, long_run[1])
     session = report.page.context.new_cdp_session(report.page)
     session.send("Performance.enable", {"timeDomain": "threadTicks"})

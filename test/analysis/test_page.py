@@ -2,9 +2,11 @@ import csv
 import json
 import math
 import re
+import subprocess
+from xml.etree import ElementTree as ET
 
 import pytest
-from browsing import Report, browser  # noqa: F401
+from browsing import WIDTHS, Report, browser, only_chromium  # noqa: F401
 from recordings import altered, drive, messages, record, within, write
 
 from eca_ros import Coupling, Enacted, Interaction, World
@@ -33,14 +35,34 @@ class Hostile(World):
 def show(browser, tmp_path):  # noqa: F811
     reports = []
 
-    def opened(bags, **options):
+    def opened(bags, width=WIDTHS[0], *, touch=False, **options):
         write_report(bags, tmp_path / "report.html", **options)
-        reports.append(Report(browser, tmp_path / "report.html"))
+        reports.append(Report(browser, tmp_path / "report.html", width, has_touch=touch))
         return reports[-1]
 
     yield opened
     for report in reports:
         report.close()
+
+
+def totals(report):
+    cells = report.page.locator(".why td.number").all_inner_texts()
+    return [float(cell.replace("−", "-").replace(",", "")) for cell in cells]
+
+
+def view(report, title="Trace"):
+    """Return the range that a strip shows."""
+    return report.card(title).locator(".plot").evaluate("plot => plot.layout.xaxis.range")
+
+
+def wait_for_view(report, low, high):
+    report.page.wait_for_function(
+        """([low, high]) => {
+            const [from, to] = document.querySelector(".trace .plot").layout.xaxis.range;
+            return Math.abs(from - low) < 1 && Math.abs(to - high) < 1;
+        }""",
+        arg=[low, high],
+    )
 
 
 def test_an_eca_report_follows_its_slider_and_exports(show, loop_bag, loop):
@@ -60,20 +82,14 @@ def test_an_eca_report_follows_its_slider_and_exports(show, loop_bag, loop):
     )
     decision = next(m for topic, m in loop if topic == "/decision" and m.step == 100)
     proposals = json.loads(decision.explanation)["proposals"]
-    shown = [row.split("\t") for row in page.locator("#why tbody tr").all_inner_texts()]
-    assert sorted(row[1] for row in shown) == sorted(source for _, source, _ in proposals)
-    weights = sorted(float(row[2].replace("−", "-")) for row in shown)
-    assert weights == pytest.approx(sorted(weight for *_, weight in proposals), abs=0.01)
+    assert sum(totals(report)) == pytest.approx(sum(weight for *_, weight in proposals), abs=0.1)
 
     page.keyboard.press("ArrowLeft")
     report.wait_for_step(99)
-    report.card("Trace").get_by_role("button", name="+").click()
-    report.card("Trace").locator(".xtick", has_text=re.compile("^20$")).wait_for(state="detached")
     page.get_by_role("button", name="Play").click()
     page.wait_for_selector(".player:not([data-shown='99'])")
     page.get_by_role("button", name="Pause").click()
 
-    assert b"Neighbours</tspan>" in report.download("SVG", "Trace")
     assert report.download("PNG", "Path").startswith(b"\x89PNG")
     rows = list(csv.DictReader(report.download("CSV").decode("utf-8-sig").splitlines()))
     assert [row["enacted"] for row in rows] == [m.label for t, m in loop if t == "/enacted"]
@@ -98,6 +114,8 @@ def test_a_comparison_draws_a_band_for_each_group(show, tmp_path):
     report = show([record(tmp_path / f"{n}", a, steps=50, seed=n) for n, a in enumerate(agents)])
     assert all(agent in report.text("Valence") for agent in agents)
     assert report.card("Valence").locator(".js-fill").count() == 2
+    assert "| eca-paper | 2 |" in report.download("Markdown", "Scores").decode()
+    assert "random & 2 &" in report.download("LaTeX", "Scores").decode()
 
 
 def test_a_drive_shows_what_the_body_would_feel(show, tmp_path):
@@ -106,6 +124,9 @@ def test_a_drive_shows_what_the_body_would_feel(show, tmp_path):
     before = report.drawn("Path")
     report.slide(40)
     assert report.drawn("Path") != before
+    near = report.drawn("What the body feels")
+    assert near.count("h0") == 360
+    assert re.search(r"\d m<", near)
 
 
 def test_scans_that_cannot_be_felt_leave_no_empty_figures(show, tmp_path):
@@ -121,7 +142,7 @@ def test_text_from_a_bag_stays_text(show, tmp_path):
     page = report.page
     assert HOSTILE[0] in page.inner_text("h1")
     assert f"/{HOSTILE[0]}/enacted" in page.text_content("footer")
-    assert all(label[:15] in report.text("Trace") for label in HOSTILE)
+    assert all(label in report.text("Trace") for label in HOSTILE)
     assert page.locator("body a, body img").count() == 0
     assert page.evaluate("window.hacked") is None
     for content in (report.download("CSV"), (tmp_path / "a.csv").read_bytes()):
@@ -145,7 +166,7 @@ def test_malformed_reasons_and_knowledge_leave_the_page_working(show, tmp_path, 
     report.slide(1)
     assert "malformed" in report.text("Why")
     report.slide(2)
-    assert "Source" in report.text("Why")
+    assert "Total" in report.text("Why")
 
 
 def test_each_run_of_a_bag_can_be_chosen_and_thinning_is_owned(show, tmp_path, loop, monkeypatch):
@@ -159,3 +180,120 @@ def test_each_run_of_a_bag_can_be_chosen_and_thinning_is_owned(show, tmp_path, l
     report.page.select_option("#runs", index=1)
     report.wait_for_step(91)
     assert "began in mid-run, at step 91" in report.page.inner_text("main")
+
+
+@pytest.mark.parametrize("agent", ["eca", "eca-paper"])
+def test_the_chosen_proposal_has_the_best_total(show, tmp_path, agent):
+    report = show(record(tmp_path / "bag", agent, "food", 30))
+    for row in range(12, 30):
+        report.slide(row)
+        found = totals(report)
+        if report.page.locator(".chosen").count():
+            assert found[0] == max(found)
+        elif found:
+            assert "nothing proposes" in report.text("Why")
+
+
+def test_a_choice_that_was_not_the_strongest_is_owned(show, tmp_path, loop):
+    proposals = [[["step"], "habit", 1.0], [["turn_left"], "habit", 2.0]]
+    weaker = json.dumps({"proposals": proposals, "sequence": ["step"]})
+    report = show(write(tmp_path / "bag", altered(loop, "/decision", 1, explanation=weaker)))
+    assert totals(report) == [1, 2]
+    assert "passed over a higher total" in report.text("Why")
+
+
+def test_a_small_signal_keeps_its_shape(show, tmp_path):
+    volts = [1e-5 * math.sin(n / 8) for n in range(600)]
+    (tmp_path / "volts.csv").write_text("\n".join(map(repr, volts)))
+    report = show(record(tmp_path / "bag", "eel", str(tmp_path / "volts.csv"), None))
+    drawn = report.card("Signal").locator(".plot").evaluate("plot => plot.data[0].y")
+    assert max(drawn) == pytest.approx(1e-5, rel=0.01)
+
+
+def test_a_path_is_drawn_only_among_the_walls_of_its_time(show, tmp_path):
+    report = show(record(tmp_path / "bag", world="swapped_loop", steps=90, swap_at=50))
+    assert re.search(r"Steps 1 to 5[01], while these walls stood", report.text("Path"))
+    report.slide(80)
+    assert re.search(r"Steps 5[12] to 90", report.text("Path"))
+
+
+def test_a_bundle_that_feels_empty_and_bumps_is_glass(show, tmp_path, loop):
+    bundles = [["bump", "feel_front_empty"], ["bump", "feel_front_wall"]]
+    pairs = altered(loop, "/decision", explanation=json.dumps({"bundles": bundles}))
+    report = show(write(tmp_path / "bag", pairs))
+    assert {"bundle: glass", "bundle: wall"} <= set(report.legend("Trace"))
+
+
+def test_zoom_keeps_its_place_a_range_can_be_typed_and_keys_go_on(show, loop_bag):
+    report = show(loop_bag)
+    trace = report.card("Trace")
+    report.slide(60)
+    trace.get_by_role("button", name="+").click()
+    wait_for_view(report, 30.5, 90.5)
+    report.page.keyboard.press("ArrowRight")
+    report.wait_for_step(62)
+    assert view(report) == pytest.approx([30.5, 90.5], abs=1)
+    trace.get_by_label("From").fill("70")
+    report.page.keyboard.press("Enter")
+    wait_for_view(report, 70, 90)
+    trace.get_by_role("button", name="All").click()
+    wait_for_view(report, 0.5, 120.5)
+    report.page.keyboard.press("Space")
+    report.page.get_by_role("button", name="Pause").wait_for()
+
+
+@pytest.mark.parametrize("width", WIDTHS[1:])
+def test_a_small_screen_shows_the_totals_and_a_wide_trace(show, loop_bag, width):
+    report = show(loop_bag, width)
+    report.slide(99)
+    assert not report.overflows()
+    table = report.page.locator(".why .scroll")
+    assert table.evaluate("table => table.scrollWidth <= table.clientWidth")
+    assert report.card("Trace").locator(".xy .nsewdrag").bounding_box()["width"] > 0.55 * width
+
+
+def test_a_finger_scrolls_the_page_and_moves_the_trace(show, loop_bag, browser):  # noqa: F811
+    only_chromium(browser)
+    report = show(loop_bag, WIDTHS[-1], touch=True)
+    page, plot = report.page, report.card("Trace").locator(".plot")
+    session = page.context.new_cdp_session(page)
+
+    def swipe(across, down):
+        plot.scroll_into_view_if_needed()
+        top = page.evaluate("scrollY")
+        y = plot.bounding_box()["y"] + 200
+        for n in range(6):
+            point = {"x": 300 + across * n, "y": y + down * n}
+            kind = "touchMove" if n else "touchStart"
+            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+        session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        return top
+
+    swipe(-30, 0)
+    page.wait_for_function("document.querySelector('.trace .plot').layout.xaxis.range[0] > 10")
+    page.wait_for_function("top => scrollY > top + 50", arg=swipe(0, -30))
+
+
+def test_every_saved_figure_has_its_title_and_the_screens_legend(show, loop_bag):
+    report = show(loop_bag)
+    report.slide(99)
+    titles = report.page.locator("section:has(.plot) h2").all_inner_texts()
+    assert len(report.legend("Trace")) >= 8
+    for title in titles:
+        text = "".join(ET.fromstring(report.download("SVG", title)).itertext())
+        assert f"{title} · eca-paper on small_loop" in text
+        assert report.legend(title)
+        assert all(key in text for key in report.legend(title))
+
+
+def test_a_figure_prints_alone_as_a_vector_pdf(show, loop_bag, browser):  # noqa: F811
+    only_chromium(browser)
+    report = show(loop_bag)
+    report.page.evaluate("window.print = () => {}; 0")
+    report.card("Trace").get_by_role("button", name="PDF").click()
+    report.page.wait_for_selector(".printed", state="attached")
+    pdf = report.page.pdf(prefer_css_page_size=True)
+    text = subprocess.check_output(["pdftotext", "-", "-"], input=pdf).decode()
+    assert text.count("\f") == 1
+    assert all(key in text for key in report.legend("Trace"))
+    assert "Spatial memory" not in text

@@ -17,7 +17,7 @@ from eca_ros.robot.perception import FEELS
 from eca_ros.robot.sensing.view import View
 
 _MOST_FRAMES = 600
-_MOST_POINTS = 240
+_MOST_POINTS = 2000
 _MOST_POSES = 4000
 _MOST_EVENTS = 4000
 _MOST_CELLS = 6000

@@ -20,14 +20,21 @@ def text(deflated: bytes) -> str:
     return base64.b64encode(deflated).decode()
 
 
-def numbers(values: ArrayLike, decimals: int = 4) -> dict[str, str]:
+def numbers(values: ArrayLike, decimals: int | None = 4) -> dict[str, str]:
     """Pack an array of numbers, with the n-th bytes of all together, which deflates better."""
-    wide = np.asarray(values, float).round(decimals)
-    largest = np.abs(wide[np.isfinite(wide)]).max(initial=0)
-    exact = largest < _LARGEST_SINGLE or (largest < 2**24 and not np.nansum(wide % 1))
+    wide = np.asarray(values, float)
+    if decimals is not None:
+        wide = wide.round(decimals)
+    small = np.abs(wide[np.isfinite(wide)]).max(initial=0) < _LARGEST_SINGLE
+    exact = small or np.array_equal(wide, wide.astype("<f4"), equal_nan=True)
     array = wide.astype("<f4" if exact else "<f8")
     planes = array.view(np.uint8).reshape(-1, array.itemsize).T.tobytes()
     return {"$numbers": text(zlib.compress(planes, 4)), "width": str(array.itemsize)}
+
+
+def significant(values: ArrayLike) -> list[float]:
+    """Return numbers to seven digits, whatever their scale."""
+    return [float(f"{value:.7g}") for value in np.asarray(values, float).tolist()]
 
 
 def packed(data: Any) -> dict[str, str]:

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from eca_ros.analysis.runs.place_maps import PlaceMaps
 from eca_ros.analysis.runs.reasons import Reasons
 from eca_ros.analysis.runs.trace import COLUMNS, Column, Trace
 from eca_ros.enaction.errors import InputError
@@ -44,6 +45,7 @@ class Collector:
         self._interruptions: set[int] = set()
         self._faults: set[tuple[int, str]] = set()
         self._knowledge: Any = None
+        self._place_maps = PlaceMaps()
         self._last_truth: Any = None
         self._truths = 0
         self._truth_stride = 1
@@ -105,9 +107,10 @@ class Collector:
             self.trace.settings = parsing.read_json(message.settings, "a world's settings")
 
     def add_knowledge(self, message: Any) -> None:
-        """Take a Knowledge. Only the latest is parsed."""
+        """Take a Knowledge. Only the latest is parsed, and a sample of those with places."""
         if self._knowledge is None or message.step >= self._knowledge.step:
             self._knowledge = message
+            self._place_maps.add(message.step, message.knowledge)
 
     def finish(self) -> Trace:
         """Return the trace. Set `trace.coupling` first."""
@@ -125,6 +128,7 @@ class Collector:
         trace.columns = columns | self._pose_columns(columns) | arguments
         trace.labels = list(self._codes)
         trace.reasons.finish()
+        trace.place_maps = self._place_maps.finish()
         trace.interruptions = sorted(self._interruptions)
         trace.faults = Counter(fault for _, fault in sorted(self._faults))
         if self._last_truth and trace.world_scores[-1][0] != self._last_truth.step:

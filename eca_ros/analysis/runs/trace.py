@@ -67,6 +67,8 @@ class Trace:
     """The world's own scores after some of the steps, the last included."""
     knowledge: dict[str, Any] = field(default_factory=dict)
     knowledge_step: int | None = None
+    place_maps: list[dict[str, Any]] = field(default_factory=list)
+    """The remembered `places` and their `bundles`, after a sample of the steps."""
     interruptions: list[int] = field(default_factory=list)
     faults: Counter[str] = field(default_factory=Counter)
     """For each fault, how many steps it held up."""

@@ -1,0 +1,142 @@
+// Space from the inside: the places around the body, and the lasting memory of places.
+
+import { drawBody, drawPlan } from "#page/run/scene.js";
+import { BLUE, FAINT, faded, INK, MUTED } from "#page/widgets/colours.js";
+import { MapFigure, placeWidths } from "#page/widgets/map.js";
+import { boundsOf, extent, seenFrom, square } from "#page/widgets/numbers.js";
+import { figures } from "#page/widgets/text.js";
+import { asNumber, asText, list, recordsOf, words } from "#page/widgets/unpack.js";
+
+const MOST_PLACES = 4000;
+const UPRIGHT = [0, 0, Math.PI / 2];
+/** The map turns in steps of this angle, so that errors of odometry do not shake it. */
+const TURN = Math.PI / 6;
+
+/** The paper's spatial memory, which moves with the body. @type {PanelMaker} */
+export function spatialMemoryPanel(parent) {
+  const figure = new MapFigure(
+    parent,
+    "Spatial memory",
+    "Forward is up; places fade with age.",
+    250,
+  );
+  return async (run, row) => {
+    const { places = [], bundles = [] } = (await run.reasons.at(row)) ?? {};
+    const oldestFirst = places.slice(0, MOST_PLACES).sort((a, b) => b.age - a.age);
+    const oldest = Math.max(oldestFirst[0]?.age ?? 0, 10);
+    const [, farthest] = extent(oldestFirst.flatMap(({ x, y }) => [Math.abs(x), Math.abs(y)]));
+    const reach = Math.max(3, Math.round(farthest)) + 0.55;
+    const marks = oldestFirst.map((place) => {
+      const content = run.vocabulary.content(place, bundles);
+      return {
+        at: seenFrom(UPRIGHT, [place.x, place.y]),
+        opacity: 1 - (0.7 * place.age) / oldest,
+        hint: `${place.label}, age ${place.age}${content ? `, evokes ${content.name}` : ""}`,
+        glyph: run.vocabulary.glyph(place.label),
+        content,
+      };
+    });
+    const discs = new Map(
+      marks
+        .filter(({ content }) => content)
+        .map((mark) => [String(mark.at.map((n) => Math.round(2 * n))), mark]),
+    );
+    figure.moment = `step ${figures(run.step(row))}`;
+    figure.draw({
+      bounds: boundsOf([[0, 0]], reach),
+      focus: [0, 0],
+      unit: placeWidths,
+      draw(pen) {
+        for (const { at, opacity, hint, content } of discs.values()) {
+          const disc = { symbol: "circle", edge: MUTED, size: 0.9 * pen.scale, opacity };
+          if (content)
+            pen.mark(
+              at,
+              `evokes ${content.name}`,
+              { ...disc, color: faded(content.color, 0.6) },
+              hint,
+            );
+        }
+        for (const { at, opacity, hint, glyph } of marks) {
+          pen.mark(at, glyph.name, { ...glyph, size: 0.3 * pen.scale, opacity }, hint);
+        }
+        drawBody(pen, UPRIGHT, 1);
+      },
+    });
+  };
+}
+
+/** @param {PlaceMap | null} map @param {Vocabulary} vocabulary */
+function readPlaces(map, vocabulary) {
+  const bundles = list(map?.bundles).map(words);
+  const places = recordsOf(map?.places).map(({ x, y, bundle, label, value }) => {
+    const content = vocabulary.content({ bundle }, bundles);
+    const thing = content ?? (label ? vocabulary.glyph(asText(label)) : null);
+    return { point: [asNumber(x), asNumber(y)], value: asNumber(value), label, thing };
+  });
+  return places.filter(({ point }) => Number.isFinite(point[0] + point[1])).slice(0, MOST_PLACES);
+}
+
+/**
+ * Each place is a tile, as dark as its value is high, with a dot for the thing that is there.
+ * @param {Pen} pen @param {ReturnType<typeof readPlaces>} places @param {Pose} frame
+ */
+function drawPlaces(pen, places, frame) {
+  const [low, high] = extent(places.map(({ value }) => value));
+  /** @param {number} value */
+  const tile = (value) => ({
+    symbol: "square",
+    color: Number.isFinite(value)
+      ? faded(BLUE, 0.08 + 0.72 * ((value - low) / (high - low) || 0))
+      : FAINT,
+    edgeWidth: 0,
+  });
+  for (const value of low <= high ? [low, high] : []) {
+    pen.keys.push({ ...tile(value), name: `value ${figures(value)}` });
+  }
+  for (const { point, value, label, thing } of places) {
+    const at = seenFrom(frame, point);
+    const hint = `${thing?.name ?? "A place"}${label ? `, last ${asText(label)}` : ""}; value ${figures(value)}`;
+    pen.mark(
+      at,
+      Number.isFinite(value) ? "" : "no value",
+      { ...tile(value), size: 1.05 * pen.scale },
+      hint,
+    );
+    const dot = { symbol: "circle", size: 0.42 * pen.scale, edge: MUTED, edgeWidth: 0.6 };
+    if (thing) pen.mark(at, thing.name, { ...dot, color: thing.color }, hint);
+  }
+}
+
+/** The memory of places, turned to lie as the world does. @type {PanelMaker} */
+export function placesPanel(parent) {
+  const figure = new MapFigure(parent, "Remembered places", " ", 250);
+  return async (run, row) => {
+    const { pose: believed, route = [] } = (await run.reasons.at(row)) ?? {};
+    const map = run.placeMap(row);
+    const places = readPlaces(map, run.vocabulary);
+    const yaw = Math.round((run.pose(row - 1)[2] - (believed?.[2] ?? NaN)) / TURN) || 0;
+    const frame = [0, 0, (((yaw % 12) + 12) % 12) * TURN];
+    const pose = believed ? [...seenFrom(frame, believed), believed[2] + frame[2]] : null;
+    const plan = route.map((place) => seenFrom(frame, place));
+    const points = [...places.map(({ point }) => seenFrom(frame, point)), ...plan];
+    figure.moment = `step ${figures(run.step(row))}`;
+    figure.setCaption(
+      map
+        ? `${figures(places.length)} places, as they were after step ${figures(map.step)}.`
+        : "None yet.",
+    );
+    figure.draw({
+      bounds: boundsOf([...points, ...square(pose ?? points[0] ?? [0, 0], 2)], 0.6),
+      focus: pose ?? [0, 0],
+      unit: placeWidths,
+      basis: [map?.step, run.summary.run_id, frame[2]],
+      ground: (pen) => drawPlaces(pen, places, frame),
+      draw(pen) {
+        if (!pose) return;
+        drawPlan(pen, [pose, ...plan], 1);
+        drawBody(pen, pose, 1, "where it believes it is", INK);
+      },
+    });
+  };
+}

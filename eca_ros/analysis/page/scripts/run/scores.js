@@ -1,0 +1,60 @@
+// Scores as people read them.
+
+import { figures, titled } from "#page/widgets/text.js";
+import { pageData } from "#page/widgets/unpack.js";
+
+const HEADLINE = [
+  "bumps",
+  "contacts",
+  "mistakes",
+  "settled_step",
+  "tours",
+  "valence",
+  "share",
+  "visited",
+  "meals",
+  "hurts",
+  "discovery",
+  "recall",
+  "precision",
+  "efficiency",
+  "accuracy",
+];
+
+/** @type {Map<string, string>} */
+const TITLES = new Map(Object.entries(pageData().scoreTitles));
+
+/** @param {string} name */
+export const isPercent = (name) => /(discovery|recall|precision|efficiency|accuracy)$/.test(name);
+
+/** What a score measures, with its unit. @param {string} name */
+export const scoreTitle = (name) => TITLES.get(name) ?? titled(name);
+
+/** What `best_valence` is the valence of. @param {Json} scores */
+export const bestName = (scores) => (Number.isFinite(scores.tours) ? "best tour" : "best possible");
+
+/** @param {string} name @param {number | null} value */
+function scoreText(name, value) {
+  if (value === null) return name === "settled_step" ? "not yet" : "–";
+  if (name === "visited") return `${Math.round(100 * value)}%`;
+  return isPercent(name) ? `${value.toFixed(1)}%` : figures(value);
+}
+
+/** The main scores, each as a name, a value and a remark. @param {Json} summary */
+export function scoreTiles({ scores, baselines = {} }) {
+  // With no ring to tour, settling does not apply and cover of the floor is the score.
+  const omitted = scores.tours === null ? ["settled_step", "tours"] : ["visited"];
+  let names = HEADLINE.filter((name) => name in scores && !omitted.includes(name));
+  if (names.length < 2) names = Object.keys(scores).slice(0, 5);
+  const [baseline] = Object.values(baselines);
+  return names.map((name) => {
+    const best = name === "valence" && Number.isFinite(scores.best_valence);
+    return [
+      name === "settled_step" ? "Settled at step" : titled(name),
+      scoreText(name, scores[name]),
+      baseline && name in baseline
+        ? `fixed delay ${scoreText(name, baseline[name])}`
+        : best && `${bestName(scores)} ${figures(scores.best_valence)}`,
+    ];
+  });
+}
