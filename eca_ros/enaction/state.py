@@ -125,7 +125,7 @@ def _codec(hint: Any) -> _Codec:  # noqa: C901, PLR0912
 
 
 def _kind(hint: Any) -> Any:
-    kind = get_origin(hint) or hint
+    kind = get_origin(hint) or hint or type(None)
     return _CONCRETE.get(kind, kind)
 
 
