@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from eca_ros.enaction.repertoire import Repertoire
+from eca_ros.memory import utility as utilities
 from eca_ros.memory.utility import UtilityMemory
 
 FORGETTING = 0.9999
@@ -24,27 +25,51 @@ class Scheme:
         "weight", "wholes",
     )  # fmt: skip
 
-    def __init__(self, identity: int, steps: tuple[int, ...], value: float) -> None:
-        self.id = identity
-        """Lasts for life. Primitives have negative ids."""
-        self.steps = steps
+    id: int
+    """Lasts for life. Primitives have negative ids."""
+    value: float
+    weight: int
+    """How often it has been reinforced."""
+    pre: Scheme | None
+    post: Scheme | None
+    failed: Scheme | None
+    """For a token, the composite that it stands for."""
+
+    def __init__(
+        self,
+        identity: int,
+        value: float,
+        pre: Scheme | None = None,
+        post: Scheme | None = None,
+        failed: Scheme | None = None,
+    ) -> None:
+        self.id, self.value, self.weight = identity, value, 0
+        self.pre, self.post, self.failed = pre, post, failed
+        self.restored()
+
+    def restored(self) -> None:
+        """Work out what follows from its parts, and make itself known to them."""
+        self.steps: tuple[int, ...] = (~self.id,)
         """The paper's ser: its primitives, by their numbers in the repertoire."""
-        self.value = value
-        self.weight = 0
-        """How often it has been reinforced."""
-        self.level = 1
-        self.pre: Scheme | None = None
-        self.post: Scheme | None = None
+        self.level: int = 1
+        self.sound: bool = True
+        """Whether it can be enacted, holding no token."""
         self.followers: dict[Scheme, Scheme] = {}
         """The composites that have this as their pre, by their post, oldest first."""
         self.failure: Scheme | None = None
         """The token that stands for a failed attempt at this composite."""
-        self.failed: Scheme | None = None
-        """For a token, that composite."""
-        self.sound = True
-        """Whether it can be enacted, holding no token."""
         self.wholes = 0
         """How many known schemes are made from it."""
+        pre, post, failed = self.pre, self.post, self.failed
+        if pre and post:
+            self.steps, self.level = pre.steps + post.steps, max(pre.level, post.level) + 1
+            self.sound = pre.sound and post.sound
+            pre.followers[post] = self
+        elif failed:
+            self.steps, self.level, self.sound = failed.steps, failed.level, False
+            failed.failure = self
+        for part in _parts(self):
+            part.wholes += 1
 
 
 class Composites:
@@ -53,13 +78,16 @@ class Composites:
     A scheme is never forgotten before those that are made from it.
     """
 
+    primitives: list[Scheme]
+    """By their numbers in the repertoire."""
+    _known: dict[int, Scheme]
+    _next_id: int
+    utility: UtilityMemory[int]
+
     def __init__(self, repertoire: Repertoire, capacity: int) -> None:
         self.repertoire = repertoire
-        self.primitives: list[Scheme] = []
-        """By their numbers in the repertoire."""
-        self.utility: UtilityMemory[int] = UtilityMemory(capacity, FORGETTING)
-        self._known: dict[int, Scheme] = {}
-        self._next_id = 0
+        self.primitives, self._known, self._next_id = [], {}, 0
+        self.utility = UtilityMemory(capacity, FORGETTING)
         self._declared: list[float] = []
         self.accommodate()
 
@@ -84,7 +112,7 @@ class Composites:
         """Follow a repertoire that has grown or has new values."""
         values = self.repertoire.values
         for number in range(len(self.primitives), len(values)):
-            self.primitives.append(Scheme(~number, (number,), values[number]))
+            self.primitives.append(Scheme(~number, values[number]))
             self._declared.append(values[number])
         if self._declared != values:
             self._declared = list(values)
@@ -104,7 +132,7 @@ class Composites:
         """Return the composite (pre, post), which has no weight if it is new."""
         composite = pre.followers.get(post)
         if composite is None:
-            composite = self._admit(self._compose(self._next_id, pre, post))
+            composite = self._admit(Scheme(self._next_id, pre.value + post.value, pre, post))
         return composite
 
     def reinforce(self, pre: Scheme, post: Scheme) -> Scheme:
@@ -117,7 +145,7 @@ class Composites:
 
     def fail(self, composite: Scheme, value: float) -> Scheme:
         """Return the failure token of `composite`, with its value averaged with this failure's."""
-        token = composite.failure or self._admit(self._token(self._next_id, composite, value))
+        token = composite.failure or self._admit(Scheme(self._next_id, value, failed=composite))
         token.value = (token.value + value) / 2
         self.utility.reinforce(token.id)
         return token
@@ -174,9 +202,9 @@ class Composites:
             scheme.weight, scheme.value = int(weight), float(value)
         for identity, weight, value, first, *second in snapshot["schemes"]:
             if second:
-                scheme = self._compose(identity, self[first], self[second[0]])
+                scheme = Scheme(identity, value, self[first], self[second[0]])
             else:
-                scheme = self._token(identity, self[first], value)
+                scheme = Scheme(identity, value, failed=self[first])
             scheme.weight, scheme.value = int(weight), float(value)
             self._admit(scheme)
         self._next_id = int(snapshot["next_id"])
@@ -185,27 +213,11 @@ class Composites:
     def _name(self, scheme: Scheme) -> int | str:
         return scheme.id if scheme.pre else self.repertoire.labels[scheme.steps[0]]
 
-    @staticmethod
-    def _compose(identity: int, pre: Scheme, post: Scheme) -> Scheme:
-        composite = Scheme(identity, pre.steps + post.steps, pre.value + post.value)
-        composite.pre, composite.post = pre, post
-        composite.level = max(pre.level, post.level) + 1
-        composite.sound = pre.sound and post.sound
-        pre.followers[post] = composite
-        return composite
-
-    @staticmethod
-    def _token(identity: int, composite: Scheme, value: float) -> Scheme:
-        token = composite.failure = Scheme(identity, composite.steps, value)
-        token.failed, token.level, token.sound = composite, composite.level, False
-        return token
-
     def _admit(self, scheme: Scheme) -> Scheme:
         self._known[scheme.id] = scheme
         self._next_id += 1
         self.utility.reinforce(scheme.id, 0.0)
         for part in _parts(scheme):
-            part.wholes += 1
             self.utility.protect(part.id)
         return scheme
 
@@ -224,3 +236,25 @@ class Composites:
 
 def _parts(scheme: Scheme) -> Sequence[Scheme]:
     return [part for part in (scheme.pre, scheme.post, scheme.failed) if part]
+
+
+def reference(identity: int) -> dict[str, int]:
+    """Return what stands for a scheme, by its id, in state that holds `from_format_1`'s."""
+    return {"$ref": identity}
+
+
+def from_format_1(saved: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the state of `Composites` that 0.1.0 saved."""
+
+    def scheme(identity: int, weight: int, value: float, *parts: int) -> dict[str, Any]:
+        names = ("pre", "post") if len(parts) == 2 else ("failed",)
+        own = {"$id": identity, "id": identity, "weight": weight, "value": value}
+        links = dict(zip(names, map(reference, parts), strict=False))
+        return own | {"pre": None, "post": None, "failed": None} | links
+
+    return {
+        "primitives": [scheme(~n, *each) for n, each in enumerate(saved["primitives"])],
+        "_known": [[each[0], scheme(*each)] for each in saved["schemes"]],
+        "_next_id": saved["next_id"],
+        "utility": utilities.from_format_1(saved["utility"]),
+    }

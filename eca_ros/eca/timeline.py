@@ -12,12 +12,14 @@ from eca_ros.enaction.explanation import Explanation, Proposal
 class Timeline:
     """One decision cycle of the paper's Figure 2."""
 
+    intended: Scheme | None
+    """None between decision cycles."""
+    progress: int
+    """How many of its primitives are already enacted."""
+
     def __init__(self, composites: Composites) -> None:
         self.composites = composites
-        self.intended: Scheme | None = None
-        """None between decision cycles."""
-        self.progress = 0
-        """How many of its primitives are already enacted."""
+        self.begin(None)
 
     def begin(self, intended: Scheme | None) -> None:
         """Start a decision cycle, or with None abandon the present one."""

@@ -29,11 +29,13 @@ class Geometry:
     An interaction is absent from `positions` or `motions` until it has been enacted with one.
     """
 
+    positions: dict[int, Point]
+    motions: dict[int, Motion]
+    position_counts: dict[int, int]
+    motion_counts: dict[int, int]
+
     def __init__(self) -> None:
-        self.positions: dict[int, Point] = {}
-        self.motions: dict[int, Motion] = {}
-        self.position_counts: dict[int, int] = {}
-        self.motion_counts: dict[int, int] = {}
+        self.positions, self.motions, self.position_counts, self.motion_counts = {}, {}, {}, {}
 
     def learn(self, number: int, position: Point | None, motion: Motion | None) -> bool:
         """Take in one enaction, in place widths. Return whether an estimate has changed."""
@@ -87,3 +89,13 @@ class Geometry:
                 Motion(*map(float, motion)),
                 int(count),
             )
+
+
+def from_format_1(saved: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the state of a `Geometry` that 0.1.0 saved."""
+    return {
+        "positions": [[n, [x, y]] for n, _, x, y in saved["positions"]],
+        "motions": [[n, Motion(*motion)._asdict()] for n, _, *motion in saved["motions"]],
+        "position_counts": [each[:2] for each in saved["positions"]],
+        "motion_counts": [each[:2] for each in saved["motions"]],
+    }

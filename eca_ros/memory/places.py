@@ -25,11 +25,17 @@ class SpatialMemory(Generic[T]):
     odometry and means nothing beyond `persistence` steps: it is no map.
     """
 
+    _now: int
+    _places: deque[tuple[float, float, int, T]]
+    """Newest first: x and y in the frame, the time of placing, and the content."""
+    _body: tuple[float, float, float, float]
+    """Its x and y in the frame, and the cosine and sine of `_yaw`."""
+    _yaw: float
+
     def __init__(self, persistence: int) -> None:
         self.persistence = persistence
         self._now = 0
-        # Newest first: x and y in the frame, the time of placing, and the content.
-        self._places: deque[tuple[float, float, int, T]] = deque()
+        self._places = deque()
         self._stand(0.0, 0.0, 0.0)
 
     def __len__(self) -> int:
@@ -120,3 +126,17 @@ class SpatialMemory(Generic[T]):
         body_x, body_y, cos, sin = self._body
         x, y = position
         return body_x + cos * x - sin * y, body_y + sin * x + cos * y
+
+
+def from_format_1(
+    saved: Mapping[str, Any], content: Callable[[Any], Any] = lambda content: content
+) -> dict[str, Any]:
+    """Return the state of a `SpatialMemory` that 0.1.0 saved."""
+    x, y, yaw = saved["body"]
+    items = [[px, py, -age, content(what)] for px, py, age, what in saved["places"]]
+    return {
+        "_now": 0,
+        "_places": {"maxlen": None, "items": items},
+        "_body": [x, y, math.cos(yaw), math.sin(yaw)],
+        "_yaw": yaw,
+    }

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from eca_ros.eca.composites import Composites, Scheme
+from eca_ros.eca.paper import format_1
 from eca_ros.eca.paper.behavior_selection import BehaviorSelection, Proposition
 from eca_ros.eca.paper.sequential_system import SequentialSystem
 from eca_ros.eca.paper.spatial_system import SpatialSystem
 from eca_ros.eca.timeline import Timeline
-from eca_ros.enaction.agent import Agent
+from eca_ros.enaction.agent import StatefulAgent
 from eca_ros.enaction.coupling import Coupling
 from eca_ros.enaction.explanation import Explanation, Place, Proposal
 from eca_ros.enaction.interaction import Enacted, Intended
@@ -48,11 +49,15 @@ class PaperParameters(SequentialParameters):
     )
 
 
-class SequentialEca(Agent):
+class SequentialEca(StatefulAgent):
     """The Sequential System alone. It makes no use of positions or displacements."""
 
     Parameters = SequentialParameters
     parameters: SequentialParameters
+    composites: Composites
+    timeline: Timeline
+    sequential: SequentialSystem
+    _propositions: list[Proposition]
 
     def __init__(self, coupling: Coupling, **options: Any) -> None:
         super().__init__(coupling, **options)
@@ -62,7 +67,7 @@ class SequentialEca(Agent):
             self.composites, threshold=self.parameters.threshold, longest=self.parameters.longest
         )
         self.selection = BehaviorSelection(self.composites)
-        self._propositions: list[Proposition] = []
+        self._propositions = []
 
     def choose(self) -> Intended:
         """Go on with the intended scheme, or start a decision cycle."""
@@ -115,24 +120,15 @@ class SequentialEca(Agent):
         """Return the strongest composites."""
         return {"bundles": [], "composites": self.composites.describe()}
 
-    def snapshot(self) -> dict[str, Any]:
-        """Return the composites and the situation."""
-        return {
-            "composites": self.composites.snapshot(),
-            "timeline": self.timeline.snapshot(),
-            "sequential": self.sequential.snapshot(),
-            "propositions": [[s.id, source, weight] for s, source, weight in self._propositions],
-        }
+    def restored(self) -> None:
+        """Let the other parts know the loaded primitives."""
+        self.accommodate()
 
-    def restore(self, snapshot: Mapping[str, Any]) -> None:
-        """Take the composites and the situation of `snapshot`."""
-        self.composites.restore(snapshot["composites"])
-        self.timeline.restore(snapshot["timeline"])
-        self.sequential.restore(snapshot["sequential"])
-        self._propositions = [
-            (self.composites[identity], str(source), float(weight))
-            for identity, source, weight in snapshot["propositions"]
-        ]
+    def migrate(
+        self, snapshot: dict[str, Any], format_version: int, parameters: Mapping[str, Any]
+    ) -> dict[str, Any]:
+        """Name what format 1 listed."""
+        return format_1.migrate(snapshot)
 
     def _propose(self) -> list[Proposition]:
         return [(target, "sequence", weight) for _, target, weight in self.sequential.propose()]
@@ -149,6 +145,7 @@ class PaperEca(SequentialEca):
 
     Parameters = PaperParameters
     parameters: PaperParameters
+    spatial: SpatialSystem
 
     def __init__(self, coupling: Coupling, **options: Any) -> None:
         super().__init__(coupling, **options)
@@ -162,7 +159,7 @@ class PaperEca(SequentialEca):
     def accommodate(self) -> None:
         """Let the spatial system know of each new interaction and value too."""
         super().accommodate()
-        self.spatial.reconsider()
+        self.spatial.clear_caches()
 
     def explain(self) -> Explanation:
         """Show the places and the bundles too."""
@@ -177,15 +174,6 @@ class PaperEca(SequentialEca):
     def knowledge(self) -> dict[str, Any]:
         """Return the bundles too."""
         return {**super().knowledge(), "bundles": self._bundles()}
-
-    def snapshot(self) -> dict[str, Any]:
-        """Return the spatial system too."""
-        return {**super().snapshot(), "spatial": self.spatial.snapshot()}
-
-    def restore(self, snapshot: Mapping[str, Any]) -> None:
-        """Take the spatial system too."""
-        super().restore(snapshot)
-        self.spatial.restore(snapshot["spatial"])
 
     def _propose(self) -> list[Proposition]:
         spatial, parameters = self.spatial, self.parameters

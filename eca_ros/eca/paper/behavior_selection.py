@@ -15,24 +15,26 @@ class BehaviorSelection:
 
     def __init__(self, composites: Composites) -> None:
         self.composites = composites
-        self._hopes: list[Scheme] = []
+        self._best_outcomes: list[Scheme] = []
         self.accommodate()
 
     def accommodate(self) -> None:
         """Let each action stand as its most valued outcome."""
         repertoire, primitives = self.composites.repertoire, self.composites.primitives
         value = repertoire.values.__getitem__
-        self._hopes = [primitives[max(outcomes, key=value)] for outcomes in repertoire.outcomes]
+        self._best_outcomes = [
+            primitives[max(outcomes, key=value)] for outcomes in repertoire.outcomes
+        ]
 
     def candidate(self, scheme: Scheme) -> Scheme:
         """Return the scheme whose score a proposition of `scheme` adds to."""
         if scheme.pre:
             return scheme
-        return self._hopes[self.composites.repertoire.action_of[scheme.steps[0]]]
+        return self._best_outcomes[self.composites.repertoire.action_of[scheme.steps[0]]]
 
     def select(self, propositions: Iterable[Proposition]) -> Scheme:
         """Step 3 of Figure 5. Ties go to the coupling's first action."""
-        scores = dict.fromkeys(self._hopes, 0.0)
+        scores = dict.fromkeys(self._best_outcomes, 0.0)
         for scheme, _, weight in propositions:
             candidate = self.candidate(scheme)
             scores[candidate] = scores.get(candidate, 0.0) + weight

@@ -10,10 +10,14 @@ from eca_ros.eca.composites import Scheme
 class BundleSystem:
     """Bundles that share no interaction, oldest first."""
 
+    bundles: list[list[Scheme]]
+
     def __init__(self) -> None:
-        self.bundles: list[list[Scheme]] = []
-        self.index: dict[Scheme, int] = {}
-        """For each member, the position of its bundle in `bundles`."""
+        self.replace([])
+
+    def restored(self) -> None:
+        """Index the position in `bundles` of each member's bundle."""
+        self.index = {each: index for index, bundle in enumerate(self.bundles) for each in bundle}
 
     def construct(self, enacted: Scheme, overlapped: Iterable[Scheme]) -> bool:
         """Table 1: bundle `enacted` with what was enacted at its place. Say if that was news."""
@@ -32,7 +36,7 @@ class BundleSystem:
     def replace(self, bundles: Iterable[list[Scheme]]) -> None:
         """Make these the bundles."""
         self.bundles = [bundle for bundle in bundles if len(bundle) > 1]
-        self.index = {each: index for index, bundle in enumerate(self.bundles) for each in bundle}
+        self.restored()
 
     def _merge(self, one: Scheme, other: Scheme) -> None:
         new = len(self.bundles)

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
-
 from eca_ros.eca.composites import Composites, Scheme
 
 LONGEST_LEARNED = 12
@@ -18,14 +15,16 @@ class SequentialSystem:
     `longest` primitives is enacted as a whole.
     """
 
+    activation: list[Scheme]
+    """The part of the context that activates composites."""
+    context: list[Scheme]
+    previous_context: list[Scheme]
+
     def __init__(self, composites: Composites, *, threshold: int, longest: int) -> None:
         self.composites = composites
         self.threshold = threshold
         self.longest = longest
-        self.activation: list[Scheme] = []
-        """The part of the context that activates composites."""
-        self.context: list[Scheme] = []
-        self.previous_context: list[Scheme] = []
+        self.forget_situation()
 
     def stable(self, scheme: Scheme) -> bool:
         """Primitives and failure tokens are stable from the start."""
@@ -71,25 +70,12 @@ class SequentialSystem:
 
     def forget(self) -> None:
         """Take forgotten composites out of the contexts."""
-        for schemes in self._contexts():
+        for schemes in (self.activation, self.context, self.previous_context):
             schemes[:] = [each for each in schemes if each in self.composites]
 
     def forget_situation(self) -> None:
         """Empty the contexts."""
         self.activation, self.context, self.previous_context = [], [], []
-
-    def snapshot(self) -> dict[str, Any]:
-        """Return the contexts as JSON data."""
-        return {"contexts": [[each.id for each in schemes] for schemes in self._contexts()]}
-
-    def restore(self, snapshot: Mapping[str, Any]) -> None:
-        """Take the contexts of `snapshot`. The composites are already restored."""
-        self.activation, self.context, self.previous_context = (
-            [self.composites[identity] for identity in ids] for ids in snapshot["contexts"]
-        )
-
-    def _contexts(self) -> tuple[list[Scheme], ...]:
-        return self.activation, self.context, self.previous_context
 
     def _enactable(self, composite: Scheme) -> bool:
         return (

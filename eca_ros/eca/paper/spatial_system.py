@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
-from typing import Any
 
 from eca_ros.eca.composites import Composites, Scheme
 from eca_ros.eca.paper.bundle_system import BundleSystem
@@ -18,13 +16,18 @@ _BODY = (0.0, 0.0)
 class SpatialSystem:
     """Spatial memory and the bundles that are built from it."""
 
+    memory: SpatialMemory[Scheme]
+    geometry: Geometry
+    bundles: BundleSystem
+    tried: set[int]
+    """The actions that have been tried."""
+
     def __init__(self, composites: Composites, *, persistence: int) -> None:
         self.composites = composites
-        self.memory: SpatialMemory[Scheme] = SpatialMemory(persistence)
+        self.memory = SpatialMemory(persistence)
         self.geometry = Geometry()
         self.bundles = BundleSystem()
-        self.tried: set[int] = set()
-        """The actions that have been tried."""
+        self.tried = set()
         # These follow from the rest, and are kept only for speed.
         self._evoked: dict[Point, Scheme | None] = {}
         self._paths: dict[Scheme, list[Point | None]] = {}
@@ -49,11 +52,11 @@ class SpatialSystem:
             # The paper's sigma and tau are fixed, so one good estimate of each is enough.
             seen = geometry.position_counts.get(number) or geometry.motion_counts.get(number, 0)
             if seen < WINDOW and geometry.learn(number, position, motion):
-                self.reconsider()
+                self.clear_caches()
         if position is not None and math.dist(position, _BODY) >= OVERLAP:
             for scheme in (primitive, whole) if whole and whole.pre else (primitive,):
                 if learning and self.bundles.construct(scheme, self.memory.at(position)):
-                    self.reconsider()
+                    self.clear_caches()
                 self.memory.add(position, scheme)
         if motion is not None:
             self.memory.move(motion)
@@ -93,35 +96,18 @@ class SpatialSystem:
         known = self.composites.__contains__
         self.memory.retain(known)
         self.bundles.replace([list(filter(known, each)) for each in self.bundles.bundles])
-        self.reconsider()
+        self.clear_caches()
 
     def forget_situation(self) -> None:
         """Empty spatial memory."""
         self.memory.clear()
         self._evoked.clear()
 
-    def reconsider(self) -> None:
+    def clear_caches(self) -> None:
         """Drop all that was worked out from the geometry, the bundles and the values."""
         for cache in (self._evoked, self._paths, self._afforded, self._excluded):
             cache.clear()
         self._neighbours = None
-
-    def snapshot(self) -> dict[str, Any]:
-        """Return the system as JSON data."""
-        return {
-            "memory": self.memory.snapshot(lambda scheme: scheme.id),
-            "geometry": self.geometry.snapshot(),
-            "bundles": [[each.id for each in bundle] for bundle in self.bundles.bundles],
-            "tried": sorted(self.tried),
-        }
-
-    def restore(self, snapshot: Mapping[str, Any]) -> None:
-        """Become the system that gave `snapshot`. The composites are already restored."""
-        scheme = self.composites.__getitem__
-        self.memory.restore(snapshot["memory"], scheme)
-        self.geometry.restore(snapshot["geometry"])
-        self.bundles.replace([list(map(scheme, ids)) for ids in snapshot["bundles"]])
-        self.tried = set(snapshot["tried"])
 
     def _at(self, point: Point) -> Scheme | None:
         """Return what was last enacted at a place. All that was enacted there shares its bundle."""
