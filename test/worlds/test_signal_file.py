@@ -150,7 +150,7 @@ def test_a_negative_signal_earns_by_its_height_above_its_floor(play):
 def test_the_lorenz_signal_gives_the_same_game_from_a_file(play):
     built_in = make_world("lorenz", samples=20_000)
     # Its first valley is too shallow to tell from a ripple.
-    assert play(built_in.signal).rises == built_in.rises[1:]
+    assert play(built_in.signal).rises == built_in.rises
 
 
 def test_a_file_can_change_its_time_scale(play):

@@ -121,6 +121,7 @@ class CoverageGame(World):
         sums = np.concatenate([[0.0], (self.signal - min(0.0, self.signal.min())).cumsum()])
         ends = np.minimum(np.arange(len(self.signal)) + settings.cover_length, len(self.signal))
         self._rewards = sums[ends] - sums[:-1]
+        self._ideals = np.maximum.reduceat(self._rewards, np.ravel(self.rises))[::2].tolist()
         self._sensed: list[float] = self.signal.tolist()
         if settings.noise:
             gauss = random.Random(f"coverage {seed}").gauss
@@ -140,7 +141,8 @@ class CoverageGame(World):
             return self._cover()
         self._now = now = self._now + 1
         self.finished = now == self._last
-        return Enacted("wait", None, None, None, (self._sensed[now],))
+        # Nearly every step ends here, and the class's own constructor takes twice as long.
+        return tuple.__new__(Enacted, ("wait", None, None, None, (self._sensed[now],), False))
 
     def scores(self) -> dict[str, float]:
         """Return the paper's two ratios in percent, and the failures; also for the second half."""
@@ -169,11 +171,10 @@ class CoverageGame(World):
             self._close_period()
 
     def _close_period(self) -> list[_Tally]:
-        valley, peak = self.rises[self._period]
-        self._period += 1
-        tallies = self._tallies(valley)
+        tallies = self._tallies(self.rises[self._period][0])
         for tally in tallies:
-            tally.ideal += float(self._rewards[valley:peak].max())
+            tally.ideal += self._ideals[self._period]
+        self._period += 1
         return tallies
 
     def _tallies(self, time: int) -> list[_Tally]:

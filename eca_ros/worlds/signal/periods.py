@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 
 import numpy as np
 from numpy.typing import NDArray
+
+from eca_ros.noise import noise_level
 
 Signal = NDArray[np.float64]
 
@@ -17,52 +20,37 @@ _ENOUGH = 6
 """Fewer swings than this are a drift, and the periods lie on a finer scale."""
 _CLEAN = 0.03
 """Smoothing aims to leave noise of this share of the signal's standard deviation."""
-
-
-def turns(signal: Signal, prominence: float = 0.0) -> list[int]:
-    """Return where the signal turns and then moves by more than `prominence`, in order."""
-    moving = np.flatnonzero(np.diff(signal))
-    rising = signal[moving + 1] > signal[moving]
-    corners = moving[:-1][rising[1:] != rising[:-1]] + 1
-    places = [0, *corners.tolist(), len(signal) - 1]
-    found = []
-    direction, low, high = 0, (0, signal[0]), (0, signal[0])
-    for place, value in zip(places, signal[places].tolist(), strict=True):
-        if value > high[1]:
-            high = place, value
-        if value < low[1]:
-            low = place, value
-        if direction <= 0 and value - low[1] > prominence:
-            found.append(low[0])
-            direction, high = 1, (place, value)
-        elif direction >= 0 and high[1] - value > prominence:
-            found.append(high[0])
-            direction, low = -1, (place, value)
-    # The first extreme may be no more than where the recording began.
-    return found[1:]
+_REACH = 4001
+"""A peak's prominence is judged among this many local extrema, so that a trend costs no more."""
 
 
 def rises(signal: Signal, prominence: float = 0.0) -> list[tuple[int, int]]:
-    """Return the valley and the peak of each period."""
-    found = turns(signal, prominence)
-    if len(found) > 1 and signal[found[0]] > signal[found[1]]:
-        del found[0]
-    return list(zip(found[::2], found[1::2], strict=False))
+    """Return the valley and the peak of each period whose peak has this prominence."""
+    moving = np.flatnonzero(np.diff(signal))
+    rising = signal[moving + 1] > signal[moving]
+    turning = np.flatnonzero(rising[1:] != rising[:-1])
+    places = np.concatenate([[0], moving[turning] + 1, [len(signal) - 1]])
+    heights = signal[places]
+    if prominence:
+        from scipy.signal import find_peaks
+
+        # Tilted, so that of two equal peaks only the first is prominent.
+        tilted = heights - np.linspace(0, 1e-6 * prominence, len(heights))
+        peaks = find_peaks(tilted, prominence=prominence, wlen=_REACH)[0]
+    else:
+        peaks = np.flatnonzero(rising[turning]) + 1
+    valleys = [a + heights[a:b].argmin() for a, b in itertools.pairwise([0, *peaks])]
+    found = zip(places[valleys].tolist(), places[peaks].tolist(), strict=True)
+    # The first sample may be no more than where the recording began.
+    return [(valley, peak) for valley, peak in found if valley]
 
 
 def measured_rises(signal: Signal, smoothing: int, prominence: float) -> list[tuple[int, int]]:
     """Return the same for a signal that may be noisy. Settings of 0 are worked out from it."""
-    noise = _noise(signal)
+    noise = noise_level(signal)
     width = smoothing or _width(signal, noise)
     smooth = _smooth(signal, width)
     return rises(smooth, prominence or _prominence(smooth, _NOISE_BAND * noise / math.sqrt(width)))
-
-
-def _noise(signal: Signal) -> float:
-    """Estimate white noise from fourth differences, in which a smooth signal all but vanishes."""
-    if len(signal) < 5:
-        return 0.0
-    return float(np.median(np.abs(np.diff(signal, 4)))) / 0.6745 / math.sqrt(70)
 
 
 def _width(signal: Signal, noise: float) -> int:
@@ -92,7 +80,7 @@ def _prominence(signal: Signal, least: float) -> float:
     for _ in range(32):
         if prominence <= least:
             break
-        swings = np.sort(np.abs(np.diff(signal[turns(signal, prominence)])))
+        swings = np.sort(np.abs(np.diff(signal[np.array(rises(signal, prominence), int).ravel()])))
         if len(swings) < _ENOUGH:
             prominence /= 2
             continue

@@ -13,9 +13,9 @@ from eca_ros.enaction.interaction import Argument, Enacted, Intended, Interactio
 from eca_ros.enaction.stream import consumed
 from eca_ros.enaction.world import Scene, World
 from eca_ros.worlds.stripes.stream import (
-    Occurrence,
-    Pattern,
+    Embedding,
     StripeParameters,
+    Stripes,
     draw_patterns,
     occurrences,
 )
@@ -24,7 +24,7 @@ from eca_ros.worlds.stripes.stream import (
 @dataclass
 class _Tally:
     patterns: int
-    discovered: set[Pattern] = field(default_factory=set)
+    discovered: set[Stripes] = field(default_factory=set)
     passed: int = 0
     submissions: int = 0
     hits: int = 0
@@ -39,7 +39,7 @@ class _Tally:
 
 
 class StripeGame(World):
-    """`pass` drops the oldest stripe. `submit` names a stretch, and drops all through its end.
+    """`pass` drops the oldest stripe. `submit` names a substring, and drops all through its end.
 
     A submission is a `hit` only where it coincides with an embedded pattern. One that runs past
     the view is a `miss`, and drops the view.
@@ -53,15 +53,15 @@ class StripeGame(World):
     def __init__(self, *, seed: int = 0, parameters: StripeParameters | None = None) -> None:
         super().__init__(seed=seed, parameters=parameters)
         settings = self.parameters
-        stretch = (
+        substring = (
             Argument("start", 0, settings.view - settings.shortest),
             Argument("length", settings.shortest, settings.longest),
         )
         self.coupling = Coupling(
             [
                 Interaction("pass", "pass", 0),
-                Interaction("hit", "submit", 1, arguments=stretch),
-                Interaction("miss", "submit", 0, arguments=stretch),
+                Interaction("hit", "submit", 1, arguments=substring),
+                Interaction("miss", "submit", 0, arguments=substring),
             ],
             senses="symbols",
         )
@@ -75,7 +75,7 @@ class StripeGame(World):
         self._tallies = [self._whole]
         self._cursor = 0
         self._ahead: list[float] = []
-        self._embedded: deque[tuple[int, Occurrence]] = deque()
+        self._embedded: deque[tuple[int, Embedding]] = deque()
         self._fill()
 
     def enact(self, intended: Intended) -> Enacted:
@@ -108,7 +108,7 @@ class StripeGame(World):
         """Return the paper's three ratios in percent, for the whole game and its second half."""
         return self._whole.scores("") | self._second_half.scores("second_half_")
 
-    def _count(self, hit: Pattern | None) -> None:
+    def _count(self, hit: Stripes | None) -> None:
         for tally in self._tallies:
             tally.submissions += 1
             if hit:

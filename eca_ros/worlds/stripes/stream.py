@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import random
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from typing import NamedTuple
 from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.parameters import Parameters, parameter
 
-Pattern = tuple[int, ...]
+Stripes = tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,12 @@ class StripeParameters(Parameters):
     longest: int = parameter(9, "Stripes in the longest pattern.", low=1, high=64)
     length_ratio: float = parameter(
         0.85, "Patterns of each length, as a share of those one shorter.", low=0.01, high=100
+    )
+    zipf: float = parameter(
+        0.0,
+        "The nth commonest pattern is n to this power times rarer than the first.",
+        low=0,
+        high=10,
     )
     gap_probability: float = parameter(
         0.5, "Chance that random stripes follow a pattern.", low=0, high=1
@@ -70,23 +77,23 @@ class StripeParameters(Parameters):
         return round(self.swapped * self.patterns)
 
 
-class Occurrence(NamedTuple):
+class Embedding(NamedTuple):
     """A pattern in the stream, with the random stripes that follow it."""
 
-    pattern: Pattern
-    gap: Pattern
+    pattern: Stripes
+    gap: Stripes
     late: bool
     """Whether it comes after the change."""
 
 
 def draw_patterns(
     settings: StripeParameters, chance: random.Random
-) -> tuple[list[Pattern], list[Pattern]]:
+) -> tuple[list[Stripes], list[Stripes]]:
     """Return the true patterns before the change, and those after it."""
-    taken: set[Pattern] = set()
+    taken: set[Stripes] = set()
     room = {length: settings.colours**length for length in settings.lengths}
 
-    def draw(wanted: int) -> Pattern:
+    def draw(wanted: int) -> Stripes:
         length = min((each for each in room if room[each]), key=lambda each: abs(each - wanted))
         room[length] -= 1
         while (pattern := _stripes(length, settings, chance)) in taken:
@@ -103,20 +110,25 @@ def draw_patterns(
 
 def occurrences(
     settings: StripeParameters,
-    early: Collection[Pattern],
-    late: Collection[Pattern],
+    early: Collection[Stripes],
+    late: Collection[Stripes],
     chance: random.Random,
-) -> Iterator[Occurrence]:
+) -> Iterator[Embedding]:
     """Yield the whole stream, a pattern at a time."""
     pools = list(early), list(late)
     change = round(settings.change_at * settings.occurrences)
+    sums = []
+    if settings.zipf:
+        ranks = chance.sample(range(1, len(early) + 1), len(early))
+        sums = list(itertools.accumulate(rank**-settings.zipf for rank in ranks))
     for index in range(settings.occurrences):
-        pattern = chance.choice(pools[index >= change])
-        gap: Pattern = ()
+        pool = pools[index >= change]
+        pattern = chance.choices(pool, cum_weights=sums)[0] if sums else chance.choice(pool)
+        gap: Stripes = ()
         if chance.random() < settings.gap_probability:
             length = chance.randint(settings.shortest_gap, settings.longest_gap)
             gap = _stripes(length, settings, chance)
-        yield Occurrence(pattern, gap, index >= change)
+        yield Embedding(pattern, gap, index >= change)
 
 
 def _counts(settings: StripeParameters) -> dict[int, int]:
@@ -132,5 +144,5 @@ def _counts(settings: StripeParameters) -> dict[int, int]:
     return counts
 
 
-def _stripes(length: int, settings: StripeParameters, chance: random.Random) -> Pattern:
+def _stripes(length: int, settings: StripeParameters, chance: random.Random) -> Stripes:
     return tuple(chance.choices(range(settings.colours), k=length))
