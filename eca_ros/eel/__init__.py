@@ -1,1 +1,6 @@
-"""Evolutionary enactive learning (Xie and Jin, 2018), with a package for each kind of sense."""
+"""Evolutionary enactive learning (Xie and Jin, 2018). Start at `learner`, the paper's cycle.
+
+The modules here are the boxes of its Fig. 1. Each package fills the cycle's hooks for one kind of
+body: `symbols` and `signal` for the two games, `sensorimotor` for a robot, and `discovery` for a
+stream that gives no reward.
+"""

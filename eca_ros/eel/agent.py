@@ -3,7 +3,8 @@
 from typing import ClassVar
 
 from eca_ros.eel.learner import EelAgent, Learner
-from eca_ros.eel.sensorimotor.learner import SensorimotorLearner, SensorimotorParameters
+from eca_ros.eel.parameters import EelParameters
+from eca_ros.eel.sensorimotor.learner import SensorimotorLearner
 from eca_ros.eel.signal.learner import SignalLearner
 from eca_ros.eel.symbols.learner import SymbolLearner
 
@@ -11,8 +12,8 @@ from eca_ros.eel.symbols.learner import SymbolLearner
 class Eel(EelAgent):
     """Learns from symbols, from a signal, or from nothing but its own interactions."""
 
-    Parameters: ClassVar[type[SensorimotorParameters]] = SensorimotorParameters
-    parameters: SensorimotorParameters
+    Parameters: ClassVar[type[EelParameters]] = EelParameters
+    parameters: EelParameters
 
     def make_learner(self) -> Learner:
         """Pick the representation from what the body senses."""

@@ -1,54 +1,64 @@
-"""Fig. 1 assembled: a representation, the three memories, and an agent that runs them."""
+"""The paper's generic cycle (Fig. 1 and 2), which every EEL agent runs."""
 
 from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
 
+from eca_ros.eel import format_1
+from eca_ros.eel.parameters import MemoryParameters
 from eca_ros.eel.patterns import PatternMemory
-from eca_ros.eel.policies import SELECTIONS, Policy, PolicyMemory
-from eca_ros.eel.representation import Representation
+from eca_ros.eel.policies import Policy, PolicyMemory
+from eca_ros.eel.representation import Pattern, Representation
 from eca_ros.eel.working_memory import WorkingMemory
-from eca_ros.enaction.agent import Agent
+from eca_ros.enaction.agent import StatefulAgent
 from eca_ros.enaction.coupling import Coupling
 from eca_ros.enaction.explanation import Explanation, Proposal
 from eca_ros.enaction.interaction import Enacted, Intended
-from eca_ros.enaction.parameters import Parameters, parameter
-
-MAX_MEMORY = 1_000_000
 
 Reason = tuple[int, str, float]
-"""A proposal as it is saved: an interaction's number, a source and a weight."""
+"""A proposal by number: its interaction, its source and its weight."""
 
 
-@dataclass(frozen=True)
-class MemoryParameters(Parameters):
-    """The limits that every EEL agent lives within."""
+class Instant(NamedTuple):
+    """One tick of the paper's time t: an interaction, or a half-period of a signal."""
 
-    pattern_memory: int = parameter(
-        0,
-        "Most patterns held, the paper's N_P; 0 gives 200 for symbols, 100 for a signal, "
-        "otherwise 2,000.",
-        low=0,
-        high=MAX_MEMORY,
-    )
-    policy_memory: int = parameter(
-        0,
-        "Most policies held, the paper's N_R; 0 keeps it in proportion to the patterns, which "
-        "gives 30 for a signal.",
-        low=0,
-        high=MAX_MEMORY,
-    )
-    selection: str = parameter(
-        "sampling", "How a full policy memory treats a newcomer.", choices=SELECTIONS
-    )
+    before: Sequence[Pattern]
+    """The patterns that were shown until now. The new ones are in working memory."""
+    number: int
+    enacted: Enacted
+
+
+class Experience(NamedTuple):
+    """The paper's <Φ, a, r>: on this pattern, this action earned this reward."""
+
+    pattern: Pattern
+    action: int
+    reward: float
+    gain: float = 1.0
+    """What its policy's utility gains: μ2 of eq. 7."""
+    detail: Pattern | None = None
+    """Whatever else `refine` needs, such as the pattern that followed."""
+
+
+class Credit(NamedTuple):
+    """What one instant teaches."""
+
+    patterns: Mapping[Pattern, float] = {}
+    """How often each pattern was perceived: IS of eq. 12."""
+    experiences: Sequence[Experience] = ()
+    elapsed: int = 1
+    """By how many steps the policies age."""
 
 
 class Learner(ABC):
-    """One representation with its three memories. A subclass learns policies and decides."""
+    """A representation with its three memories, and the cycle that fills them.
+
+    A subclass says what earned a reward (`credit`) and how to act (`decide`). The other hooks are
+    optional. Whatever it annotates in its class body is saved with the agent.
+    """
 
     pattern_memory = 2_000
     policy_share = 1.0
@@ -59,8 +69,14 @@ class Learner(ABC):
     """λ2 of eq. 7."""
     beta = 0.99
     """β of eq. 17."""
-    saved: ClassVar[tuple[str, ...]] = ()
-    """The subclass's attributes that are JSON data as they stand, and are saved with the rest."""
+    by_rate = True
+    """Whether sampling judges a utility by the time watched. The paper takes it as it stands."""
+
+    working: WorkingMemory
+    patterns: PatternMemory
+    policies: PolicyMemory
+    reasons: list[Reason]
+    """What was weighed for the pending intention."""
 
     def __init__(self, agent: EelAgent, representation: Representation) -> None:
         self.agent = agent
@@ -77,51 +93,78 @@ class Learner(ABC):
             forgetting=self.policy_forgetting,
             beta=self.beta,
             selection=limits.selection,
+            by_rate=self.by_rate,
         )
-        self.reasons: list[Reason] = []
-        """What was weighed for the pending intention."""
+        self.reasons = []
+
+    def cycle(self, number: int, enacted: Enacted) -> None:
+        """Run the modules of Fig. 1 on an interaction, up to the next decision."""
+        for grounds in self.perceive(number, enacted):
+            instant = Instant(self.working.patterns, number, enacted)
+            self.working.extend(grounds)
+            if self.agent.learning:
+                self._learn(*self.credit(instant))
+            self.prepare(instant)
+
+    def perceive(self, number: int, enacted: Enacted) -> Iterable[Iterable[Pattern]]:
+        """State perception: return the ground patterns of each instant that has passed.
+
+        By default an interaction is one instant. One that ends an episode shows the next's start.
+        """
+        if enacted.episode_ended:
+            self.representation.reset()
+            self.working.grounds = []
+        return [self.representation.ground(number, enacted)]
 
     @abstractmethod
-    def choose(self) -> Intended:
-        """Select an action, and leave the `reasons`."""
+    def credit(self, instant: Instant) -> Credit:
+        """Credit assignment: return what was perceived, and what earned which reward."""
 
     @abstractmethod
-    def assimilate(self, number: int, enacted: Enacted) -> None:
-        """Learn from an interaction, and perceive what it showed."""
+    def decide(self) -> Intended:
+        """Decision selection: return an intention, and leave the `reasons`."""
+
+    def refine(self, policy: Policy, experience: Experience) -> None:  # noqa: B027
+        """Update the decision vector of a policy that has just taken in an experience."""
+
+    def forget(self, pattern: Pattern) -> None:  # noqa: B027
+        """Drop whatever hangs on a pattern that has been evicted."""
+
+    def prepare(self, instant: Instant) -> None:  # noqa: B027
+        """Get ready for the next decision. This runs with learning off too."""
 
     def forget_situation(self) -> None:
         """Forget the present."""
         self.working.clear()
 
+    def explain(self) -> Sequence[Reason]:
+        """Return what was weighed for the pending intention."""
+        return self.reasons
+
     def describe(self, policy: Policy) -> dict[str, Any]:
         """Return what people need to read a policy, beside its pattern, utility and reward."""
         return {}
 
-    def snapshot(self) -> dict[str, Any]:
-        """Return all that is held, as JSON data."""
-        return {
-            "working": self.working.snapshot(),
-            "patterns": self.patterns.snapshot(),
-            "policies": self.policies.snapshot(),
-            "reasons": self.reasons,
-            **{name: getattr(self, name) for name in self.saved},
-        }
-
-    def restore(self, snapshot: Mapping[str, Any]) -> None:
-        """Make this new learner the one that gave `snapshot`."""
-        self.working.restore(snapshot["working"])
-        self.patterns.restore(snapshot["patterns"], tuple)
-        self.policies.restore(snapshot["policies"])
-        self.reasons = [(number, source, weight) for number, source, weight in snapshot["reasons"]]
-        for name in self.saved:
-            setattr(self, name, snapshot[name])
+    def _learn(
+        self, patterns: Mapping[Pattern, float], experiences: Sequence[Experience], elapsed: int
+    ) -> None:
+        """Policy learning (Algorithm 1), then pattern representation learning (eq. 6)."""
+        if elapsed:
+            self.policies.decay(elapsed)
+        for experience in experiences:
+            if policy := self.policies.learn(*experience[:4]):
+                self.refine(policy, experience)
+        if patterns:
+            for evicted in self.patterns.perceive(patterns):
+                self.forget(evicted)
 
 
-class EelAgent(Agent):
+class EelAgent(StatefulAgent):
     """An agent whose mind is a `Learner`."""
 
     Parameters: ClassVar[type[MemoryParameters]] = MemoryParameters
     parameters: MemoryParameters
+    learner: Learner
 
     def __init__(
         self, coupling: Coupling, *, seed: int = 0, parameters: MemoryParameters | None = None
@@ -135,11 +178,11 @@ class EelAgent(Agent):
 
     def choose(self) -> Intended:
         """Let the learner decide."""
-        return self.learner.choose()
+        return self.learner.decide()
 
     def assimilate(self, number: int, enacted: Enacted) -> None:
-        """Let the learner learn."""
-        self.learner.assimilate(number, enacted)
+        """Run the learner's cycle."""
+        self.learner.cycle(number, enacted)
 
     def forget_situation(self) -> None:
         """Empty working memory."""
@@ -150,7 +193,7 @@ class EelAgent(Agent):
         sequence, labels = (self.intend().label,), self.repertoire.labels
         proposals = [
             Proposal((labels[number],), source, round(weight, 3))
-            for number, source, weight in self.learner.reasons
+            for number, source, weight in self.learner.explain()
         ]
         return Explanation(proposals, sequence)
 
@@ -178,12 +221,19 @@ class EelAgent(Agent):
         }
 
     def snapshot(self) -> dict[str, Any]:
-        """Return the learner's memories."""
-        return self.learner.snapshot()
+        """Add the representation, which may save itself in a way of its own."""
+        return {**super().snapshot(), "$representation": self.learner.representation.snapshot()}
 
     def restore(self, snapshot: Mapping[str, Any]) -> None:
-        """Take back the learner's memories."""
-        self.learner.restore(snapshot)
+        """Take back the representation and the learner."""
+        self.learner.representation.restore(snapshot["$representation"])
+        super().restore(snapshot)
+
+    def migrate(
+        self, snapshot: dict[str, Any], format_version: int, parameters: Mapping[str, Any]
+    ) -> dict[str, Any]:
+        """Name what format 1 listed, and start anew what it did not hold."""
+        return format_1.migrate(snapshot, self.snapshot())
 
 
 def _figure(number: float) -> float:

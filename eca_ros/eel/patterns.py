@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from functools import partial
 
 from eca_ros.eel.representation import Pattern, Representation
@@ -25,14 +25,14 @@ class PatternMemory(UtilityMemory[Pattern]):
         nearest = min(self, key=distance, default=pattern)
         return nearest if distance(nearest) < epsilon else pattern
 
-    def perceive(self, patterns: Iterable[Pattern]) -> list[Pattern]:
+    def perceive(self, counts: Mapping[Pattern, float]) -> list[Pattern]:
         """Eq. 12 and 14, the forms of eq. 6, for one instant. Return the patterns evicted."""
         self.decay()
-        gain = 1 - self.forgetting
-        for pattern in map(self.exemplar, patterns) if self._representation.epsilon else patterns:
-            self.reinforce(pattern, gain)
+        gain, merges = 1 - self.forgetting, self._representation.epsilon
+        for pattern, count in counts.items():
+            self.reinforce(self.exemplar(pattern) if merges else pattern, gain * count)
         return self.trim()
 
-    def sightings(self, pattern: Pattern) -> float:
-        """Return a pattern's utility as a count of perceptions, the older ones discounted."""
+    def count(self, pattern: Pattern) -> float:
+        """Return a pattern's utility as a number of perceptions, the older ones discounted."""
         return self.utility(pattern) / (1 - self.forgetting)

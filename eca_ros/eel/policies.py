@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import itertools
 import random
-from collections.abc import Callable, Iterator, Mapping
+from collections import OrderedDict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
 from eca_ros.eel import sampling
 from eca_ros.eel.representation import Pattern, Representation
 from eca_ros.memory.utility import UtilityMemory
 
 SELECTIONS = ("sampling", "top", "random")
+_EXAMINED = 64
+"""Rates have no lasting order to index, so a contest examines this many policies, in turn."""
+_PRIOR_WATCH = 3
+"""A rate starts from this many steps without a gain for each place in memory."""
 
 
 @dataclass(slots=True, eq=False)
@@ -26,8 +31,8 @@ class Policy:
     """How many experiences it combines."""
     vector: list[float] = field(default_factory=list)
     """The decision vector, for an action that has more to it than its number."""
-    sequels: dict[Pattern, float] = field(default_factory=dict)
-    """What has followed it, each with its share."""
+    successors: dict[Pattern, float] = field(default_factory=dict)
+    """What has followed it, each with its probability."""
 
 
 def expected_reward(before: float, reward: float, beta: float) -> float:
@@ -40,7 +45,23 @@ class PolicyMemory:
 
     When it is full, `selection` decides on a newcomer: by the paper's evolutionary sampling, by
     keeping the top N_R, or by evicting at random.
+
+    A utility is a sum over time, so the latest newcomer has nearly always the least. With `by_rate`
+    sampling compares utilities per step watched, which gives a newcomer time to prove itself.
     """
+
+    contests: int
+    """How many newcomers have found the memory full."""
+    replacements: int
+    """How many of them were let in."""
+    _policies: dict[int, Policy]
+    _utilities: UtilityMemory[int]
+    _next_id: int
+    _clock: int
+    _admitted: OrderedDict[int, int]
+    """When each policy's watch began, in the order in which they are next examined."""
+    _elapsed: int
+    """The length of the latest step, in which a newcomer earned its gain."""
 
     def __init__(
         self,
@@ -51,21 +72,25 @@ class PolicyMemory:
         forgetting: float,
         beta: float,
         selection: str = "sampling",
+        by_rate: bool = False,
     ) -> None:
+        self.capacity = capacity
         self.forgetting = forgetting
         self.beta = beta
         self.on_evict: Callable[[Policy], None] = lambda _: None
-        self.contests = 0
-        """How many newcomers have found the memory full."""
-        self.replacements = 0
-        """How many of them were let in."""
         self._representation = representation
         self._chance = chance
         self._victim = {"sampling": self._sample, "top": self._top, "random": self._any}[selection]
-        self._utilities = UtilityMemory[int](capacity, forgetting)
-        self._policies: dict[int, Policy] = {}
-        self._exact: dict[tuple[Pattern, int], Policy] = {}
-        self._born = 0
+        self._by_rate, self._prior = by_rate, _PRIOR_WATCH * capacity
+        self.contests = self.replacements = self._next_id = self._clock = 0
+        self._policies, self._admitted, self._elapsed = {}, OrderedDict(), 1
+        self._utilities = UtilityMemory(capacity, forgetting)
+        self.restored()
+
+    def restored(self) -> None:
+        """Rebuild the index of exact matches."""
+        exact = () if self._representation.epsilon else self
+        self._exact = {(policy.pattern, policy.action): policy for policy in exact}
 
     def __len__(self) -> int:
         return len(self._policies)
@@ -77,15 +102,21 @@ class PolicyMemory:
         """Return a policy's utility."""
         return self._utilities.utility(policy.id)
 
-    def decay(self) -> None:
+    def watched(self, policy: Policy) -> float:
+        """Return the steps for which a policy has been held, discounted as its utility is."""
+        return self._discounted(self._clock - self._admitted[policy.id])
+
+    def decay(self, steps: int = 1) -> None:
         """The first term of eq. 7, for every policy."""
-        self._utilities.decay()
+        self._utilities.decay(steps)
+        self._clock += steps
+        self._elapsed = steps
 
     def reinforce(self, policy: Policy, gain: float) -> None:
         """The second term of eq. 7."""
         self._utilities.reinforce(policy.id, gain)
 
-    def rate(self, policy: Policy) -> float:
+    def step_size(self, policy: Policy) -> float:
         """Return the weight of a policy's latest experience: a plain mean at first, then 1 - β."""
         return max(1 / policy.count, 1 - self.beta)
 
@@ -94,8 +125,11 @@ class PolicyMemory:
         epsilon = self._representation.epsilon
         if not epsilon:
             return self._exact.get((pattern, action))
-        distance, nearest = min(self._around(pattern, action), default=(epsilon, 0))
-        return self._policies[nearest] if distance < epsilon else None
+        distance, nearest = self._representation.distance, None
+        for policy in self._policies.values():
+            if policy.action == action and (each := distance(pattern, policy.pattern)) < epsilon:
+                epsilon, nearest = each, policy
+        return nearest
 
     def learn(
         self, pattern: Pattern, action: int, reward: float, gain: float = 1.0
@@ -107,78 +141,78 @@ class PolicyMemory:
         if policy := self.find(pattern, action):
             self._combine(policy, pattern, reward)
         else:
-            if len(self) >= self._utilities.capacity:
+            if len(self) >= self.capacity:
                 self.contests += 1
                 victim = self._victim(pattern, action, gain)
                 if victim is None:
                     return None
                 self.replacements += 1
                 self.discard(victim)
-            policy = self._hold(Policy(self._born, pattern, action, reward))
-            self._born += 1
-        self.reinforce(policy, gain)
+            policy = self._admit(pattern, action, reward)
+        self._utilities.reinforce(policy.id, gain)
         return policy
 
     def discard(self, policy: Policy) -> None:
         """Forget a policy, and tell `on_evict`."""
-        del self._policies[policy.id]
+        del self._policies[policy.id], self._admitted[policy.id]
         self._exact.pop((policy.pattern, policy.action), None)
         self._utilities.discard(policy.id)
         self.on_evict(policy)
 
-    def snapshot(self) -> dict[str, Any]:
-        """Return the memory as JSON data."""
-        policies = [
-            [p.id, p.pattern, p.action, p.expected_reward, p.count, p.vector, [*p.sequels.items()]]
-            for p in self
-        ]
-        counts = [self._born, self.contests, self.replacements]
-        return {"policies": policies, "utilities": self._utilities.snapshot(), "counts": counts}
-
-    def restore(self, snapshot: Mapping[str, Any]) -> None:
-        """Make this empty memory the one that gave `snapshot`."""
-        for number, pattern, action, reward, count, vector, sequels in snapshot["policies"]:
-            shares = {tuple(sequel): share for sequel, share in sequels}
-            self._hold(Policy(number, tuple(pattern), action, reward, count, list(vector), shares))
-        self._utilities.restore(snapshot["utilities"])
-        self._born, self.contests, self.replacements = snapshot["counts"]
-
-    def _hold(self, policy: Policy) -> Policy:
-        self._policies[policy.id] = policy
+    def _admit(self, pattern: Pattern, action: int, reward: float) -> Policy:
+        policy = self._policies[self._next_id] = Policy(self._next_id, pattern, action, reward)
+        self._admitted[policy.id] = self._clock - self._elapsed
+        self._next_id += 1
         if not self._representation.epsilon:
-            self._exact[policy.pattern, policy.action] = policy
+            self._exact[pattern, action] = policy
         return policy
 
     def _combine(self, policy: Policy, pattern: Pattern, reward: float) -> None:
         """Step 5."""
         policy.count += 1
-        rate = self.rate(policy)
-        policy.expected_reward = expected_reward(policy.expected_reward, reward, 1 - rate)
+        share = self.step_size(policy)
+        policy.expected_reward = expected_reward(policy.expected_reward, reward, 1 - share)
         if pattern != policy.pattern:
-            policy.pattern = self._representation.merge(policy.pattern, pattern, rate)
+            policy.pattern = self._representation.merge(policy.pattern, pattern, share)
 
-    def _around(self, pattern: Pattern, action: int) -> list[tuple[float, int]]:
-        """Return dist_R to each policy, with its id. Those of other actions are infinitely far."""
-        distance = self._representation.distance
-        return [(distance(pattern, p.pattern), p.id) for p in self if p.action == action]
+    def _discounted(self, steps: int) -> float:
+        return (1 - self.forgetting**steps) / (1 - self.forgetting)
+
+    def _fitness(self, policy: Policy) -> float:
+        """Return the paper's pi: the utility by which sampling judges a policy."""
+        utility = self.utility(policy)
+        return utility / (self.watched(policy) + self._prior) if self._by_rate else utility
+
+    def _weakest(self) -> Policy:
+        """Step 6."""
+        if not self._by_rate:
+            return self._policies[self._utilities.weakest()]
+        examined = list(itertools.islice(self._admitted, _EXAMINED))
+        for each in examined:
+            self._admitted.move_to_end(each)
+        return min(map(self._policies.__getitem__, examined), key=self._fitness)
 
     def _density(self, pattern: Pattern, action: int) -> float:
-        epsilon = self._representation.epsilon
+        """Eq. 8. Policies of other actions are infinitely far."""
+        epsilon, distance = self._representation.epsilon, self._representation.distance
         if not epsilon:
             same = self.find(pattern, action)
-            return self.utility(same) if same else 0.0
-        utility = self._utilities.utility
-        neighbours = ((distance, utility(n)) for distance, n in self._around(pattern, action))
+            return self._fitness(same) if same else 0.0
+        rivals = (policy for policy in self if policy.action == action)
+        neighbours = ((distance(pattern, each.pattern), self._fitness(each)) for each in rivals)
         return sampling.density(neighbours, epsilon**2)
 
     def _sample(self, pattern: Pattern, action: int, gain: float) -> Policy | None:
         """Steps 6 to 8."""
-        old = self._policies[self._utilities.weakest()]
-        if not sampling.received(gain, self.utility(old), self._chance):
+        old = self._weakest()
+        old_fitness = self._fitness(old)
+        if self._by_rate:
+            gain /= self._discounted(self._elapsed) + self._prior
+        if not sampling.received(gain, old_fitness, self._chance):
             return None
         new_density = self._density(pattern, action)
         old_density = self._density(old.pattern, old.action)
-        goes = sampling.replaces(gain, new_density, self.utility(old), old_density, self._chance)
+        goes = sampling.replaces(gain, new_density, old_fitness, old_density, self._chance)
         return old if goes else None
 
     def _top(self, pattern: Pattern, action: int, gain: float) -> Policy | None:

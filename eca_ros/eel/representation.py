@@ -8,7 +8,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from eca_ros.enaction import state
 from eca_ros.enaction.interaction import Enacted
+from eca_ros.enaction.state import Transient
 
 Pattern = tuple[float, ...]
 """A ground pattern, or an abstract one that combines several."""
@@ -21,9 +23,9 @@ class Representation(ABC):
     and a pattern matches nothing but itself.
     """
 
-    span = 1
+    span: Transient[int] = 1
     """How many ground patterns working memory holds."""
-    epsilon = 0.0
+    epsilon: Transient[float] = 0.0
     """Patterns nearer than this are one pattern. At 0 they must be equal, and look-up is O(1)."""
 
     @abstractmethod
@@ -50,8 +52,9 @@ class Representation(ABC):
         """Forget the present situation, where `ground` keeps track of one."""
 
     def snapshot(self) -> dict[str, Any]:
-        """Return, as JSON data, whatever `ground` keeps between calls."""
-        return {}
+        """Return, as JSON data, whatever `ground` keeps: by default, what is annotated."""
+        return state.dump(self)
 
-    def restore(self, snapshot: Mapping[str, Any]) -> None:  # noqa: B027
+    def restore(self, snapshot: Mapping[str, Any]) -> None:
         """Take back what `snapshot` gave."""
+        state.load(self, snapshot)

@@ -47,9 +47,9 @@ def admitted(held, newcomer, gain, selection="sampling"):
 def test_a_near_pattern_reinforces_its_exemplar_by_equation_12():
     memory = PatternMemory(Readings(), 2, 0.75)
     for reading in (1.0, 1.05, 2.0):
-        assert memory.perceive([(reading,)]) == []
+        assert memory.perceive({(reading,): 1}) == []
     assert memory.utility((1.0,)) == pytest.approx((0.25 * 0.75 + 0.25) * 0.75)
-    assert memory.perceive([(3.0,)]) == [(2.0,)]
+    assert memory.perceive({(3.0,): 1}) == [(2.0,)]
 
 
 def test_a_near_experience_is_merged_even_while_there_is_room():
@@ -82,6 +82,19 @@ def test_step_8_turns_away_a_newcomer_where_memory_is_dense():
 def test_utilities_of_0_divide_nothing():
     assert admitted({0: 0.0}, 10, 0.0) == 0
     assert admitted({0: 0.0}, 10, 1.0) == 1
+
+
+@pytest.mark.parametrize(("by_rate", "evicted"), [(False, 5), (True, 0)])
+def test_by_rate_a_young_policy_outlasts_an_old_one_that_earns_less_a_step(by_rate, evicted):
+    memory = PolicyMemory(
+        Readings(), 2, random.Random(0), forgetting=0.9999, beta=0.9, by_rate=by_rate
+    )
+    memory.learn((0,), 0, 1.0, 5.0)
+    memory.decay(1000)
+    memory.decay()
+    memory.learn((5,), 0, 1.0, 2.0)
+    memory.learn((10,), 0, 1.0, 9.0)
+    assert {policy.pattern[0] for policy in memory} == {0, 5, 10} - {evicted}
 
 
 def test_the_two_plain_selections():

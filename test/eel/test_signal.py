@@ -4,8 +4,8 @@ from eel_runs import play
 
 from eca_ros import InputError, make_agent, make_world
 from eca_ros.conformance import check_agent
+from eca_ros.eel.signal.extrema import Extrema
 from eca_ros.eel.signal.representation import relative_distance
-from eca_ros.eel.signal.turns import Turns
 
 
 def test_equation_15_is_the_largest_relative_difference():
@@ -14,7 +14,7 @@ def test_equation_15_is_the_largest_relative_difference():
 
 
 def test_a_half_period_is_a_slope_and_a_duration():
-    assert Turns().follow([5, 3, 1, 2, 3, 4, 7, 6, 1, 2]) == [(1.5, 4), (-3, 2)]
+    assert Extrema().follow([5, 3, 1, 2, 3, 4, 7, 6, 1, 2]) == [[(1.5, 4)], [(-3, 2)]]
 
 
 @pytest.mark.parametrize(

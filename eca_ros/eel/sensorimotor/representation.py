@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from eca_ros.eel.representation import Pattern, Representation
@@ -31,21 +31,25 @@ def _centred(position: Point) -> Point:
     return (position[0] / reach, position[1] / reach) if _WITHIN_BODY <= reach < 1 else position
 
 
-class Surroundings(Representation):
+class Situations(Representation):
     """The situation is what each site, a place within the body's reach, is known to afford.
 
     Sites are learned from where interactions happen. A body that reports no positions has none, and
     its situation is its latest interactions.
     """
 
+    geometry: Geometry
+    places: SpatialMemory[int]
+    sites: dict[int, Point]
+    """Where each action reaches, for those that reach beyond the body."""
+
     def __init__(
         self, agent: Agent, persistence: int, context: int, affords: Callable[[int], int]
     ) -> None:
         self.span = context
         self.geometry = Geometry()
-        self.places = SpatialMemory[int](persistence)
-        self.sites: dict[int, Point] = {}
-        """Where each action reaches, for those that reach beyond the body."""
+        self.places = SpatialMemory(persistence)
+        self.sites = {}
         self._agent = agent
         self._affords = affords
 
@@ -114,20 +118,6 @@ class Surroundings(Representation):
     def reset(self) -> None:
         """Forget every place."""
         self.places.clear()
-
-    def snapshot(self) -> dict[str, Any]:
-        """Return the places and the geometry."""
-        return {
-            "geometry": self.geometry.snapshot(),
-            "places": self.places.snapshot(),
-            "sites": list(self.sites.items()),
-        }
-
-    def restore(self, snapshot: Mapping[str, Any]) -> None:
-        """Take back the places and the geometry."""
-        self.geometry.restore(snapshot["geometry"])
-        self.places.restore(snapshot["places"])
-        self.sites = {action: (x, y) for action, (x, y) in snapshot["sites"]}
 
     def _turned_sites(self) -> list[tuple[int, Point]]:
         """Return where the main action would reach after each turn on the spot."""

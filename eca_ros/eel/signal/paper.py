@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from eca_ros.eel.decision import draw
-from eca_ros.eel.learner import EelAgent, Learner
+from eca_ros.eel.learner import Credit, EelAgent, Experience, Instant, Learner
 from eca_ros.eel.patterns import PatternMemory
 from eca_ros.eel.policies import Policy
 from eca_ros.eel.representation import Pattern
+from eca_ros.eel.signal.extrema import Extrema
 from eca_ros.eel.signal.representation import HalfPeriods, relative_distance
-from eca_ros.eel.signal.turns import Turns
 from eca_ros.enaction.interaction import Enacted, Intended
 from eca_ros.enaction.stream import StreamActions
 
@@ -31,53 +32,73 @@ def _length(pattern: Pattern) -> float:
 
 
 class PaperSignalLearner(Learner):
-    """At each turn, recalls what followed the last two half-periods and draws a start in it."""
+    """At each extremum, recalls what followed the last two half-periods, and draws a start."""
 
     pattern_memory = 100
     policy_share = 0.3
-    saved = ("_start", "_guided", "_trials")
+    by_rate = False
+
+    _start: float | None
+    _guided: bool
+    """Whether a policy matched at the last turning point."""
+    _trials: list[tuple[float, float]]
+    """The selections of this half-period: how long after its start, and for what reward."""
 
     def __init__(self, agent: EelAgent) -> None:
-        self._turns = Turns()
-        super().__init__(agent, HalfPeriods(self._turns, POLICY_EPSILON))
+        self._extrema = Extrema()
+        super().__init__(agent, HalfPeriods(self._extrema, POLICY_EPSILON))
         self.patterns = PatternMemory(
-            HalfPeriods(self._turns, PATTERN_EPSILON),
+            HalfPeriods(self._extrema, PATTERN_EPSILON),
             self.patterns.capacity,
             self.pattern_forgetting,
         )
         self._actions = StreamActions(agent, "signal")
-        self._start: float | None = None
-        self._guided = False
-        self._trials: list[list[float]] = []
-        """The selections of this half-period: how long after its turn, and for what reward."""
+        self._start, self._guided, self._trials = None, False, []
 
-    def choose(self) -> Intended:
+    def decide(self) -> Intended:
         """Start at the time that was drawn; with no policy, as RSA does."""
         actions = self._actions
         if not self._guided:
             self.reasons = [(actions.trial_number, "chance", RSA_PROBABILITY)]
             return actions.trial if self.agent.random.random() < RSA_PROBABILITY else actions.idle
-        due = self._start is not None and self._turns.now >= self._start
+        due = self._start is not None and self._extrema.now >= self._start
         self.reasons = [(actions.trial_number if due else actions.idle_number, "policy", 1.0)]
         return actions.trial if due else actions.idle
 
-    def assimilate(self, number: int, enacted: Enacted) -> None:
-        """Note a selection's outcome, and at each turn learn and plan."""
-        turns = self._turns
-        if not self._actions.is_idle(number):
-            reward = self.agent.repertoire.reward(number, enacted)
-            self._trials = [*self._trials[-SLOTS:], [turns.now - turns.turn_time, reward]]
-            self._start = None
-        completed = turns.follow(enacted.sensed)
-        for ground in completed:
-            self.working.extend([ground])
-            if self.agent.learning:
-                self._learn(ground)
-            self._trials = []
-        if completed:
-            self._plan()
+    def perceive(self, number: int, enacted: Enacted) -> Iterable[Iterable[Pattern]]:
+        """Note a selection's outcome. An instant is a half-period."""
+        signal = self._extrema
         if enacted.episode_ended:
             self.forget_situation()
+        elif not self._actions.is_idle(number):
+            reward = self.agent.repertoire.reward(number, enacted)
+            self._trials = [*self._trials[-SLOTS:], (signal.now - signal.turn_time, reward)]
+            self._start = None
+        return signal.follow(enacted.sensed)
+
+    def credit(self, instant: Instant) -> Credit:
+        """Eq. 14 for the half-period, and eq. 16 for each selection in it."""
+        pattern, action = self.working.patterns[0], self._actions.trial_action
+        perceived = {self.working.grounds[-1]: 1.0, pattern: 1.0}
+        if len(self.working.grounds) < HalfPeriods.span or not self._trials:
+            return Credit(perceived)
+        known = self.policies.find(pattern, action)
+        experiences = [
+            Experience(
+                pattern, action, reward, known.expected_reward if known else reward, (delay,)
+            )
+            for delay, reward in self._trials
+        ]
+        return Credit(perceived, experiences)
+
+    def refine(self, policy: Policy, experience: Experience) -> None:
+        """Eq. 18, for the slot in which the selection started."""
+        pattern, slots = experience.pattern, policy.vector or [1.0] * SLOTS
+        start = _length(pattern[:4]) + sum(experience.detail or ())
+        slot = min(int(SLOTS * start / _length(pattern)), SLOTS - 1)
+        slots[slot] = slot_weight(slots[slot], experience.reward > 0)
+        top = max(slots)
+        policy.vector = [max(each / top, _LEAST_WEIGHT) for each in slots]
 
     def forget_situation(self) -> None:
         """Lose track of the signal."""
@@ -88,27 +109,9 @@ class PaperSignalLearner(Learner):
         """Add the decision vector."""
         return {"slots": [round(each, 3) for each in policy.vector]}
 
-    def _learn(self, ground: Pattern) -> None:
-        pattern = self.working.patterns[0]
-        self.patterns.perceive({ground: None, pattern: None})
-        self.policies.decay()
-        if len(self.working.grounds) < HalfPeriods.span:
-            return
-        for delay, reward in self._trials:
-            action = self._actions.trial_action
-            known = self.policies.find(pattern, action)
-            # Eq. 16: the gain is the expected reward.
-            gain = known.expected_reward if known else reward
-            if policy := self.policies.learn(pattern, action, reward, gain):
-                slots = policy.vector or [1.0] * SLOTS
-                slot = min(
-                    int(SLOTS * (_length(pattern[:4]) + delay) / _length(pattern)), SLOTS - 1
-                )
-                slots[slot] = slot_weight(slots[slot], reward > 0)
-                top = max(slots)
-                policy.vector = [max(each / top, _LEAST_WEIGHT) for each in slots]
-
-    def _plan(self) -> None:
+    def prepare(self, instant: Instant) -> None:
+        """Draw a start in the coming half-period from the most useful policy that matches."""
+        self._trials = []
         seen = self.working.patterns[0][-4:]
         matches = [
             policy
@@ -121,6 +124,6 @@ class PaperSignalLearner(Learner):
             width = (_length(seen) + policy.pattern[-1]) / SLOTS
             first = min(int(_length(seen) / width), SLOTS - 1)
             slot = first + draw(policy.vector[first:], self.agent.random)
-            start = self._turns.turn_time - _length(seen) + (slot + 0.5) * width
+            start = self._extrema.turn_time - _length(seen) + (slot + 0.5) * width
             # The slot may have gone by during a selection.
-            self._start = start if start + width / 2 >= self._turns.now else None
+            self._start = start if start + width / 2 >= self._extrema.now else None

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from eca_ros.eel.representation import Pattern, Representation
-from eca_ros.eel.signal.turns import Turns
+from eca_ros.eel.signal.extrema import Extrema
 from eca_ros.enaction.interaction import Enacted
 
 
@@ -23,14 +24,15 @@ class HalfPeriods(Representation):
     """A ground pattern is a rise or a fall, as (slope, duration). Three in a row make a pattern."""
 
     span = 3
+    extrema: Extrema
 
-    def __init__(self, turns: Turns, epsilon: float) -> None:
-        self.turns = turns
+    def __init__(self, extrema: Extrema, epsilon: float) -> None:
+        self.extrema = extrema
         self.epsilon = epsilon
 
     def ground(self, number: int, enacted: Enacted) -> Iterable[Pattern]:
         """Return the half-periods that these samples complete."""
-        return self.turns.follow(enacted.sensed)
+        return [ground for (ground,) in self.extrema.follow(enacted.sensed)]
 
     def distance(self, one: Pattern, other: Pattern) -> float:
         """Eq. 15. Patterns of different numbers of half-periods are as far apart as any can be."""
@@ -45,13 +47,32 @@ class HalfPeriods(Representation):
 
     def reset(self) -> None:
         """Lose track of the signal."""
-        self.turns.reset()
+        self.extrema.reset()
 
-    def snapshot(self) -> dict[str, Any]:
-        """Return where the signal stands."""
-        return dict(vars(self.turns))
 
-    def restore(self, snapshot: Mapping[str, Any]) -> None:
-        """Take back where the signal stood."""
-        for name in vars(self.turns):
-            setattr(self.turns, name, snapshot[name])
+class LogHalfPeriods(HalfPeriods):
+    """In a pattern, each half-period is its direction and the logarithms of those two numbers.
+
+    Euclidean distance then measures ratios, as eq. 15 does, in a tenth of the time.
+    """
+
+    distance = staticmethod(math.dist)  # type: ignore[assignment]
+
+    def combine(self, grounds: Sequence[Pattern]) -> Iterable[Pattern]:
+        """Return the one pattern that joins them."""
+        return [logarithms(grounds)]
+
+    def describe(self, pattern: Pattern) -> Any:
+        """Return each half-period's slope and duration."""
+        plain: list[float] = []
+        for direction, slope, duration in zip(*[iter(pattern)] * 3, strict=True):
+            plain += direction * math.exp(slope), round(math.exp(duration), 9)
+        return super().describe(tuple(plain))
+
+
+def logarithms(half_periods: Iterable[Sequence[float]]) -> Pattern:
+    """Return half-periods as `LogHalfPeriods` joins them."""
+    pattern: Pattern = ()
+    for slope, duration in half_periods:
+        pattern += math.copysign(1.0, slope), math.log(abs(slope) or 1e-300), math.log(duration)
+    return pattern

@@ -2,74 +2,80 @@
 
 from __future__ import annotations
 
+import math
+from operator import itemgetter
 from typing import NamedTuple
 
 from eca_ros.eel.decision import weight
 from eca_ros.eel.policies import PolicyMemory
 from eca_ros.eel.representation import Pattern
 from eca_ros.eel.sampling import correlation
-from eca_ros.eel.signal.representation import relative_distance
 
 PHASE, LATEST, SUCCESS = range(3)
 """A decision vector: the share of the rise to wait, the most that is safe, the success rate."""
 
-_SIGMA = 0.004
+_SIGMA = 0.012
 """The width of eq. 9, over the last rise and fall."""
 _GAMMA = 0.5
-_FAR = 0.2
+_NEAR = 0.15
+"""Policies farther than the nearest by more than this have next to no weight."""
+_FAR = 0.55
 """Beyond this distance a policy says nothing of the coming rise's length or reward."""
-_KINSHIP = 0.15
+_SHARING = 1.5
 """The wider kernel, over durations alone, across which policies share a lesson."""
 _RETREAT = 0.05
 _RECOVERY = 0.0004
 """How far each success raises the latest safe phase again. This sets the rate of failures."""
 
 
-class Forecast(NamedTuple):
+class Rise(NamedTuple):
     """The coming rise, and how to cover it."""
 
-    rise: float
+    duration: float
     phase: float = 0.5
     latest: float = 1.0
-    promise: float = 1.0
-    """The chance of success, given the benefit of the doubt."""
+    probability: float = 1.0
+    """That of success, taken optimistically for a policy that is seldom used."""
     reward: float | None = None
     """What a success should earn, where a near policy knows."""
 
 
-def forecast(policies: PolicyMemory, seen: Pattern) -> Forecast:
+def forecast(policies: PolicyMemory, seen: Pattern) -> Rise:
     """Blend the policies by eq. 9, given the last rise and fall."""
-    around = [(relative_distance(seen, policy.pattern), policy) for policy in policies]
+    around = [(math.dist(seen, policy.pattern[:6]), policy) for policy in policies]
     if not around:
-        return Forecast(seen[1])
-    nearest = min(distance for distance, _ in around)
-    total = rise = phase = latest = promise = success = earned = 0.0
+        return Rise(math.exp(seen[2]))
+    nearest = min(around, key=itemgetter(0))[0]
+    total = duration = phase = latest = probability = success = earned = 0.0
     for distance, policy in around:
-        if distance < nearest + _FAR:
-            share = weight(policies.utility(policy) + 1e-9, _GAMMA, distance, _SIGMA)
+        if distance < nearest + _NEAR:
+            share = weight(policies.utility(policy) + 1e-9, _GAMMA, distance - nearest, _SIGMA)
+            vector = policy.vector
             total += share
-            rise += share * policy.pattern[-1]
-            phase += share * policy.vector[PHASE]
-            latest += share * policy.vector[LATEST]
-            success += share * policy.vector[SUCCESS]
-            promise += share * max(policy.vector[SUCCESS], 1 / policy.count)
+            duration += share * policy.pattern[-1]
+            phase += share * vector[PHASE]
+            latest += share * vector[LATEST]
+            success += share * vector[SUCCESS]
+            probability += share * max(vector[SUCCESS], 1 / policy.count)
             earned += share * policy.expected_reward
     if nearest > _FAR:
-        return Forecast(seen[1], phase / total, latest / total)
+        return Rise(math.exp(seen[2]), phase / total, latest / total)
     reward = earned / success if success else None
-    return Forecast(rise / total, phase / total, latest / total, promise / total, reward)
+    return Rise(
+        math.exp(duration / total), phase / total, latest / total, probability / total, reward
+    )
 
 
-def advance(policies: PolicyMemory, pattern: Pattern, step: float) -> None:
-    """After a success, move the phase of every policy at a like time scale."""
-    for vector, share in _kin(policies, pattern):
-        vector[LATEST] = min(vector[LATEST] + share * _RECOVERY, 1.0)
+def advance(policies: PolicyMemory, pattern: Pattern, step: float, successes: int) -> None:
+    """After some successes, move the phase of every policy at a like time scale."""
+    for vector, share in _neighbours(policies, pattern):
+        vector[LATEST] = min(vector[LATEST] + share * successes * _RECOVERY, 1.0)
         vector[PHASE] = min(max(vector[PHASE] + share * step, 0.0), vector[LATEST])
 
 
 def retreat(policies: PolicyMemory, pattern: Pattern, *, late: bool) -> None:
     """After a failure, move them away from it. Reward may grow right up to the peak's cliff."""
-    for vector, share in _kin(policies, pattern):
+    for vector, share in _neighbours(policies, pattern):
         vector[PHASE] = min(
             max(vector[PHASE] + share * (-_RETREAT if late else _RETREAT), 0.0), 1.0
         )
@@ -79,9 +85,9 @@ def retreat(policies: PolicyMemory, pattern: Pattern, *, late: bool) -> None:
             vector[LATEST] = max(vector[LATEST], vector[PHASE])
 
 
-def _kin(policies: PolicyMemory, pattern: Pattern) -> list[tuple[list[float], float]]:
-    durations = pattern[1::2]
+def _neighbours(policies: PolicyMemory, pattern: Pattern) -> list[tuple[list[float], float]]:
+    durations = pattern[2::3]
     return [
-        (policy.vector, correlation(relative_distance(durations, policy.pattern[1::2]), _KINSHIP))
+        (policy.vector, correlation(math.dist(durations, policy.pattern[2::3]), _SHARING))
         for policy in policies
     ]

@@ -10,15 +10,15 @@ from eca_ros.eel.policies import Policy, PolicyMemory
 from eca_ros.eel.representation import Pattern
 from eca_ros.eel.symbols.segmentation import Grammar
 
-FOUND, SEEN, SUSPICION = range(3)
-"""A policy's vector: the hits before it was found and last seen, and its misses' weight since."""
+SEEN, MISSED = range(2)
+"""A policy's vector: the hits before it was last seen, and its misses' weight since."""
 
-HOPE = 0.12
+GUESS_THRESHOLD = 0.12
 """The posterior at which a guess is worth a miss, since a discovery pays for life."""
 _NOVELTY = 0.02, 0.9
-_SURPRISE = 0.5
+_LEARNING_RATE = 0.5
 """How fast the outcomes of guesses correct the novelty."""
-_ALLOWANCE, _PRIZE, _MOST_CREDIT = 0.005, 10.0, 30.0
+_PER_HIT, _PER_DISCOVERY, _MOST_BUDGET = 0.005, 10.0, 30.0
 """The guesses earned by a hit and by a discovery, and the most that can be saved up."""
 _PRIOR_HITS = 10
 _VANISHING = 0.002
@@ -37,24 +37,24 @@ class Beliefs:
     hits: int = 0
     novelty: float = _NOVELTY[1]
     """The share of the stream's patterns that are still unknown."""
-    credit: float = 0.0
-    """Guesses that it can afford, and so makes on less hope."""
+    budget: float = 0.0
+    """Guesses that it can afford, and so makes at a lower posterior."""
 
     @property
-    def least_hope(self) -> float:
+    def threshold(self) -> float:
         """The posterior that a guess needs now."""
-        return HOPE / (1 + self.credit)
+        return GUESS_THRESHOLD / (1 + self.budget)
 
     def hit(self) -> None:
         """Count a hit, known or guessed."""
         self.hits += 1
-        self.credit = min(self.credit + _ALLOWANCE, _MOST_CREDIT)
+        self.budget = min(self.budget + _PER_HIT, _MOST_BUDGET)
 
-    def guessed(self, hope: float, *, right: bool) -> None:
-        """Move the novelty so that guesses come true as often as they were hoped to."""
-        earned = _PRIZE * (1 - self.novelty) if right else -1.0
-        self.credit = min(max(self.credit + earned, 0.0), _MOST_CREDIT)
-        self.novelty += _SURPRISE * (right - hope) * self.novelty * (1 - self.novelty)
+    def guessed(self, posterior: float, *, right: bool) -> None:
+        """Move the novelty so that guesses come true as often as their posteriors say."""
+        earned = _PER_DISCOVERY * (1 - self.novelty) if right else -1.0
+        self.budget = min(max(self.budget + earned, 0.0), _MOST_BUDGET)
+        self.novelty += _LEARNING_RATE * (right - posterior) * self.novelty * (1 - self.novelty)
         self.novelty = min(max(self.novelty, _NOVELTY[0]), _NOVELTY[1])
 
     def undiscovered(self, known: int) -> float:
@@ -83,12 +83,11 @@ class Beliefs:
 
     def _frequency(self, policy: Policy, policies: PolicyMemory) -> float:
         """Return a pattern's share of the stream since it was found; less if it went missing."""
-        found, seen, suspicion = policy.vector
-        watched = (1 - math.pow(policies.forgetting, self.hits - found)) / (1 - policies.forgetting)
+        seen, missed = policy.vector
         frequency = (policies.utility(policy) + _PRIOR_HITS) / (
-            watched + _PRIOR_HITS * len(policies)
+            policies.watched(policy) + _PRIOR_HITS * len(policies)
         )
-        overdue = min(frequency * (self.hits - seen) + suspicion, 50.0)
+        overdue = min(frequency * (self.hits - seen) + missed, 50.0)
         return frequency * max(1 / (1 + _VANISHING * math.exp(overdue)), 0.02)
 
 

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Container, Mapping
-from dataclasses import asdict
-from typing import Any
 
-from eca_ros.eel.learner import EelAgent
+from eca_ros.eel.learner import Credit, EelAgent, Experience, Instant
+from eca_ros.eel.policies import Policy
 from eca_ros.eel.representation import Pattern
-from eca_ros.eel.symbols.beliefs import FOUND, HOPE, SEEN, SUSPICION, Beliefs
+from eca_ros.eel.symbols.beliefs import GUESS_THRESHOLD, MISSED, SEEN, Beliefs
 from eca_ros.eel.symbols.fragments import Fragments
 from eca_ros.eel.symbols.segmentation import Grammar, Lattice, Segmenter
-from eca_ros.eel.symbols.submitter import Submitter
+from eca_ros.eel.symbols.strings import Submitter
 from eca_ros.enaction.errors import InputError
-from eca_ros.enaction.interaction import Enacted, Intended
+from eca_ros.enaction.interaction import Intended
 
 MAX_LENGTH = 64
 CONFIDENCE = 0.42
@@ -24,7 +24,7 @@ REVISION = 64
 
 
 class SymbolLearner(Submitter):
-    """Segments the view, and submits the oldest stretch when it is likely to be a pattern.
+    """Segments the view, and submits the oldest substring when it is likely to be a pattern.
 
     A pattern is known while it has a policy, whose utility counts its occurrences. The rest of the
     pattern memory holds fragments, from which new patterns are guessed.
@@ -33,7 +33,19 @@ class SymbolLearner(Submitter):
     policy_share = 0.75
     pattern_forgetting = 0.998
     policy_forgetting = 0.9995
-    saved = ("_due", "_hope")
+
+    _fragments: Fragments
+    _beliefs: Beliefs
+    _grammar: Grammar
+    _due: int
+    """Submissions until the next revision."""
+    _posterior: float
+    """That of the pending submission."""
+    _past: Pattern
+    """The symbols that went by since the last hit."""
+    _misses: list[tuple[int, int]]
+    _unexplained: list[Pattern]
+    """The fragments that pattern memory is next to perceive."""
 
     def __init__(self, agent: EelAgent) -> None:
         super().__init__(agent)
@@ -45,15 +57,15 @@ class SymbolLearner(Submitter):
         """The longest fragment. It reads up to two of these ahead, and as far back."""
         self._fragments = Fragments(self._lengths)
         self._beliefs = Beliefs([0.0] * (self._chunk + 1))
-        self._hope = 0.0
-        """The posterior of the pending submission."""
-        self._past: Pattern = ()
-        """The symbols that went by since the last hit."""
-        self._misses: list[tuple[int, int]] = []
+        self._posterior, self._past, self._misses, self._unexplained = 0.0, (), [], []
         self._revise()
 
-    def choose(self) -> Intended:
-        """Weigh each stretch that starts at the oldest symbol, where most of the view can speak."""
+    def restored(self) -> None:
+        """Index the grammar."""
+        self._segmenter = Segmenter(self._grammar)
+
+    def decide(self) -> Intended:
+        """Weigh each substring that starts at the oldest symbol, with the most view after it."""
         actions, start = self.actions, len(self._past)
         self.reasons = [(actions.idle_number, "threshold", CONFIDENCE)]
         text = self._past + self.view[: 2 * self._chunk]
@@ -62,32 +74,72 @@ class SymbolLearner(Submitter):
         if not known and not guesses:
             return actions.idle
         odds = Lattice(self._segmenter, text, self._misses).odds(start)
-        unknown = self._segmenter.grammar.unknown
+        unknown = self._grammar.unknown
         # The lattice gave each guess no more than the ratio of any string of its length.
         total = 1 + sum(odds[n] * max(ratio - unknown[n], 0.0) for n, ratio in guesses.items())
         sure = self._best("known", {n: odds[n] * ratio / total for n, ratio in known.items()})
         guess = self._best("guess", {n: odds[n] * ratio / total for n, ratio in guesses.items()})
         # A guess must also outweigh the known pattern that it would spoil.
-        if guess[0] > max(self._beliefs.least_hope, sure[0] * HOPE / CONFIDENCE):
-            self._hope, length = guess
+        if guess[0] > max(self._beliefs.threshold, sure[0] * GUESS_THRESHOLD / CONFIDENCE):
+            self._posterior, length = guess
         elif sure[0] > CONFIDENCE:
-            self._hope, length = sure
+            self._posterior, length = sure
         else:
             return actions.idle
         return actions.submission(0, length)
 
-    def assimilate(self, number: int, enacted: Enacted) -> None:
-        """Learn from a hit or a miss, and from the symbols that it leaves behind."""
-        view = self.view
-        self.working.perceive(number, enacted)
-        stretch = self.actions.submitted(number, self.agent.pending)
-        if self.actions.is_idle(number):
-            self._past += view[:1]
-        elif stretch and stretch[1] <= len(view):
-            self._submitted(view[: stretch[1]], self.agent.repertoire.reward(number, enacted))
-        else:
+    def credit(self, instant: Instant) -> Credit:
+        """Learn from a hit or a miss, and from the symbols before it. Only hits age policies."""
+        pattern, reward = self._submitted(instant)
+        experiences = []
+        if reward > 0:
+            self._explain_past()
+            self._beliefs.hit()
+            experiences = [Experience(pattern, self.action, reward)]
+            if not self.policy(pattern):
+                # A discovery that only displaces another is no reason to guess more.
+                room = len(self.policies) < self.policies.capacity
+                self._beliefs.guessed(self._posterior, right=room)
+        elif self.policy(pattern):
+            experiences = [Experience(pattern, self.action, reward, gain=0.0)]
+        elif pattern:
+            self._beliefs.guessed(self._posterior, right=False)
+            self._fragments.missed(pattern)
+        perceived, self._unexplained = Counter(self._unexplained), []
+        for fragment, count in perceived.items():
+            self._fragments.weigh(fragment, round(self.patterns.count(fragment)) + count)
+        if pattern:
+            self._due -= 1
+            perceived[pattern] += 1
+        return Credit(perceived, experiences, elapsed=int(reward > 0))
+
+    def refine(self, policy: Policy, experience: Experience) -> None:
+        """Note when a pattern was last seen, or how unlikely its misses since then were."""
+        if experience.reward <= 0:
+            policy.vector[MISSED] -= math.log(max(1 - self._posterior, 0.1))
+            return
+        if not policy.vector:
+            self.keep(policy.pattern)
+            self._fragments.forget(policy.pattern)
+            self._due = 0
+        policy.vector = [self._beliefs.hits, 0.0]
+
+    def forget(self, pattern: Pattern) -> None:
+        """Drop it from the index of fragments too."""
+        super().forget(pattern)
+        self._fragments.forget(pattern)
+
+    def prepare(self, instant: Instant) -> None:
+        """Keep the symbols that have gone by since the last hit."""
+        pattern, reward = self._submitted(instant)
+        if instant.enacted.episode_ended or reward > 0:
             self._past, self._misses = (), []
-        if enacted.episode_ended:
+        elif pattern:
+            self._misses.append((len(self._past), len(self._past) + len(pattern)))
+            self._past += pattern
+        elif instant.before and self.actions.is_idle(instant.number):
+            self._past += instant.before[0][:1]
+        else:
             self._past, self._misses = (), []
         while len(self._past) >= 2 * self._chunk:
             self._shed()
@@ -99,27 +151,6 @@ class SymbolLearner(Submitter):
         super().forget_situation()
         self._past, self._misses = (), []
 
-    def snapshot(self) -> dict[str, Any]:
-        """Add the beliefs and the situation."""
-        return {
-            **super().snapshot(),
-            "fragments": self._fragments.snapshot(),
-            "beliefs": asdict(self._beliefs),
-            "grammar": self._segmenter.grammar,
-            "past": self._past,
-            "misses": self._misses,
-        }
-
-    def restore(self, snapshot: Mapping[str, Any]) -> None:
-        """Take back the beliefs and the situation."""
-        super().restore(snapshot)
-        self._fragments.restore(snapshot["fragments"])
-        self._beliefs = Beliefs(**snapshot["beliefs"])
-        known, *rest = snapshot["grammar"]
-        self._segmenter = Segmenter(Grammar([(tuple(p), share) for p, share in known], *rest))
-        self._past = tuple(snapshot["past"])
-        self._misses = [(start, end) for start, end in snapshot["misses"]]
-
     def _best(self, source: str, posteriors: Mapping[int, float]) -> tuple[float, int]:
         """Return the highest posterior with its length, and give it as a reason."""
         if not posteriors:
@@ -129,10 +160,10 @@ class SymbolLearner(Submitter):
         return posteriors[length], length
 
     def _guesses(self, text: Pattern, start: int, known: Container[int]) -> dict[int, float]:
-        """Return the ratio of each stretch at `start` that may be a pattern not yet known."""
-        _, unknown, _, alphabet = self._segmenter.grammar
+        """Return the ratio of each substring at `start` that may be a pattern not yet known."""
+        _, unknown, _, alphabet = self._grammar
         beliefs = self._beliefs
-        slight = beliefs.least_hope / 10
+        slight = beliefs.threshold / 10
         guesses = {}
         for length, factor in self._fragments.evidence(text, start, alphabet):
             if (ratio := unknown[length] * factor) > slight and length not in known:
@@ -141,87 +172,49 @@ class SymbolLearner(Submitter):
                 guesses[length] = ratio / (1 + ratio / one)
         return guesses
 
-    def _submitted(self, pattern: Pattern, reward: float) -> None:
-        if self.agent.learning:
-            self._due -= 1
-            if reward > 0:
-                self._explain_past()
-                self._hit(pattern, reward)
-            else:
-                self._miss(pattern, reward)
-        if reward > 0:
-            self._past, self._misses = (), []
-        else:
-            self._misses.append((len(self._past), len(self._past) + len(pattern)))
-            self._past += pattern
-
-    def _hit(self, pattern: Pattern, reward: float) -> None:
-        beliefs = self._beliefs
-        beliefs.hit()
-        self.policies.decay()
-        known = len(self.policies)
-        if policy := self.policies.learn(pattern, self.actions.trial_action, reward):
-            if not policy.vector:
-                policy.vector = [beliefs.hits, 0, 0]
-                # A discovery that only displaces another is no reason to guess more.
-                beliefs.guessed(self._hope, right=len(self.policies) > known)
-                self.keep(pattern)
-                self._fragments.forget(pattern)
-                self._due = 0
-            policy.vector = [policy.vector[FOUND], beliefs.hits, 0.0]
-            self._perceive(pattern)
-
-    def _miss(self, pattern: Pattern, reward: float) -> None:
-        if policy := self.policy(pattern):
-            self.policies.learn(pattern, policy.action, reward, gain=0.0)
-            policy.vector[SUSPICION] -= math.log(max(1 - self._hope, 0.1))
-        else:
-            self._beliefs.guessed(self._hope, right=False)
-            self._fragments.doubt(pattern)
-            self._perceive(pattern)
+    def _submitted(self, instant: Instant) -> tuple[Pattern, float]:
+        """Return what was submitted from the view, which may be nothing, and its reward."""
+        span = self.actions.submitted(instant.number, self.agent.pending)
+        if span and instant.before and span[1] <= len(view := instant.before[0]):
+            return view[: span[1]], self.agent.repertoire.reward(instant.number, instant.enacted)
+        return (), 0.0
 
     def _explain_past(self) -> None:
         """Draw a segmentation of what lay between two hits, and learn from each of its parts."""
         past = self._past
-        gaps, stretches = [0], list[tuple[int, int]]()
+        gaps, spans = [0], list[tuple[int, int]]()
         if past:
             lattice = Lattice(self._segmenter, past, self._misses, closed=True)
-            gaps, stretches = lattice.sample(self.agent.random)
+            gaps, spans = lattice.sample(self.agent.random)
         for gap in gaps:
             self._beliefs.gaps[gap] += 1
         place = 0
-        for start, end in stretches:
-            self._unexplained(past[place:start])
+        for start, end in spans:
+            self._set_aside(past[place:start])
             place = end
             # Counting only hits would starve a pattern that is seldom sure enough to submit.
             if policy := self.policy(past[start:end]):
                 self.policies.reinforce(policy, 1.0)
                 policy.vector[SEEN] = self._beliefs.hits
-        self._unexplained(past[place:])
+        self._set_aside(past[place:])
 
     def _shed(self) -> None:
         """Give up on the oldest symbols, after a long time with no hit."""
         chunk = self._chunk
         if self.agent.learning:
-            self._unexplained(self._past[:chunk])
+            self._set_aside(self._past[:chunk])
             self._beliefs.gaps[-1] += 1 - self._beliefs.novelty
             self._due -= 4
         self._past = self._past[chunk:]
         self._misses = [(a - chunk, b - chunk) for a, b in self._misses if a >= chunk]
 
-    def _unexplained(self, text: Pattern) -> None:
+    def _set_aside(self, text: Pattern) -> None:
         for start in range(0, len(text), self._chunk):
             fragment = text[start : start + self._chunk]
             if len(fragment) >= self._lengths[0] and not self.policy(fragment):
-                self._perceive(fragment)
-                self._fragments.weigh(fragment, round(self.patterns.sightings(fragment)))
-
-    def _perceive(self, pattern: Pattern) -> None:
-        for evicted in self.perceive([pattern]):
-            self._fragments.forget(evicted)
+                self._unexplained.append(fragment)
 
     def _revise(self) -> None:
         self._due = REVISION
-        self._segmenter = Segmenter(
-            self._beliefs.revise(self.patterns, self.policies, self._lengths)
-        )
+        self._grammar = self._beliefs.revise(self.patterns, self.policies, self._lengths)
+        self.restored()

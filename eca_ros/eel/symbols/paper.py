@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from eca_ros.eel.decision import draw, weight
+from eca_ros.eel.learner import Credit, Experience, Instant
+from eca_ros.eel.policies import Policy
 from eca_ros.eel.representation import Pattern
-from eca_ros.eel.symbols.representation import stretches
-from eca_ros.eel.symbols.submitter import Submitter
-from eca_ros.enaction.interaction import Enacted, Intended
+from eca_ros.eel.symbols.representation import substrings
+from eca_ros.eel.symbols.strings import Submitter
+from eca_ros.enaction.interaction import Intended
 
 FIRST_UTILITY = 0.5
 LAMBDA_2 = 0.6
@@ -19,14 +21,15 @@ def policy_utility(before: float, effective: bool) -> float:
 
 
 class PaperSymbolLearner(Submitter):
-    """Keeps the commonest stretches, and submits each with a chance that follows its record."""
+    """Keeps the commonest substrings, and submits each with a chance that follows its record."""
 
     policy_forgetting = 1.0  # Eq. 13 leaves a policy alone until it is used.
+    by_rate = False
 
-    def choose(self) -> Intended:
-        """Toss the paper's coin for each stretch in view, rewarded first, until one is taken."""
+    def decide(self) -> Intended:
+        """Toss the paper's coin for each substring in view, rewarded first, until one is taken."""
         self.reasons = []
-        for start, pattern in sorted(self._stretches(), key=self._priority, reverse=True):
+        for start, pattern in sorted(self._matches(), key=self._priority, reverse=True):
             policy = self.policy(pattern)
             utility = self.policies.utility(policy) if policy else FIRST_UTILITY
             weights = weight(utility, GAMMA), weight(1 - utility, GAMMA)
@@ -37,19 +40,29 @@ class PaperSymbolLearner(Submitter):
         self.reasons.append((self.actions.idle_number, "nothing taken", 1.0))
         return self.actions.idle
 
-    def assimilate(self, number: int, enacted: Enacted) -> None:
+    def credit(self, instant: Instant) -> Credit:
         """Apply eq. 13 to what was submitted, and eq. 12 to the new view."""
-        view = self.view
-        self.working.perceive(number, enacted)
-        if not self.agent.learning:
-            return
-        if stretch := self.actions.submitted(number, self.agent.pending):
-            reward = self.agent.repertoire.reward(number, enacted)
-            self._judge(view[stretch[0] : sum(stretch)], reward)
         lengths = self.actions.arguments[1]
-        self.perceive(dict.fromkeys(stretches(self.view, lengths.low, lengths.high)))
+        perceived = dict.fromkeys(substrings(self.view, lengths.low, lengths.high), 1.0)
+        submitted = self.actions.submitted(instant.number, self.agent.pending)
+        if not (submitted and instant.before):
+            return Credit(perceived)
+        pattern = instant.before[0][submitted[0] : sum(submitted)]
+        reward = self.agent.repertoire.reward(instant.number, instant.enacted)
+        if reward <= 0 and pattern not in self.patterns:
+            return Credit(perceived)
+        known = self.policy(pattern)
+        before = self.policies.utility(known) if known else 0.0
+        after = policy_utility(before if known else FIRST_UTILITY, reward > 0)
+        return Credit(perceived, [Experience(pattern, self.action, reward, after - before)])
 
-    def _stretches(self) -> list[tuple[int, Pattern]]:
+    def refine(self, policy: Policy, experience: Experience) -> None:
+        """Mark a policy that has been rewarded, and keep its pattern."""
+        if experience.reward > 0:
+            policy.vector = [experience.reward]
+            self.keep(policy.pattern)
+
+    def _matches(self) -> list[tuple[int, Pattern]]:
         view, (starts, lengths) = self.view, self.actions.arguments
         return [
             (start, view[start:end])
@@ -57,21 +70,10 @@ class PaperSymbolLearner(Submitter):
             for end in range(start + lengths.low, min(start + lengths.high, len(view)) + 1)
         ]
 
-    def _priority(self, stretch: tuple[int, Pattern]) -> tuple[int, float]:
+    def _priority(self, substring: tuple[int, Pattern]) -> tuple[int, float]:
         """Rank rewarded patterns by their length, and then all by u_k."""
-        pattern = stretch[1]
+        pattern = substring[1]
         if pattern not in self.patterns:
             return 0, 0.0
         policy = self.policy(pattern)
         return len(pattern) if policy and policy.vector else 0, self.patterns.utility(pattern)
-
-    def _judge(self, pattern: Pattern, reward: float) -> None:
-        if reward <= 0 and pattern not in self.patterns:
-            return
-        known = self.policy(pattern)
-        before = self.policies.utility(known) if known else 0.0
-        after = policy_utility(before if known else FIRST_UTILITY, reward > 0)
-        policy = self.policies.learn(pattern, self.actions.trial_action, reward, after - before)
-        if policy and reward > 0:
-            policy.vector = [reward]  # Marks it as rewarded.
-            self.keep(pattern)

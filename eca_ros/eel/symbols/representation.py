@@ -9,8 +9,8 @@ from eca_ros.eel.representation import Pattern, Representation
 from eca_ros.enaction.interaction import Enacted
 
 
-def stretches(text: Pattern, shortest: int, longest: int) -> Iterator[Pattern]:
-    """Yield every stretch of `text` with a length from `shortest` to `longest`."""
+def substrings(text: Pattern, shortest: int, longest: int) -> Iterator[Pattern]:
+    """Yield every substring of `text` with a length from `shortest` to `longest`."""
     size = len(text)
     return (
         text[start:end]

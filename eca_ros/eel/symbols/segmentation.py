@@ -70,7 +70,7 @@ class Lattice:
     """Every segmentation of a text that begins where a pattern ended.
 
     It either runs on unseen, or is `closed`: a pattern is known to start right after it. `misses`
-    are the stretches, as (start, end), that are known to be no pattern.
+    are the spans, as (start, end), that are known to be no pattern.
     """
 
     def __init__(
@@ -109,9 +109,9 @@ class Lattice:
         return [scale * rest for rest in self._ends[start : start + len(self._unknown)]]
 
     def sample(self, chance: random.Random) -> tuple[list[int], list[tuple[int, int]]]:
-        """Draw one segmentation of a closed text: its gaps' lengths and its known stretches."""
+        """Draw one segmentation of a closed text: its gaps' lengths and its known spans."""
         gaps: list[int] = []
-        stretches = []
+        spans = []
         place, bins = 0, len(self._gaps)
         while self._ends[place]:
             weights = [*map(mul, self._gaps, self._starts[place:])]
@@ -127,9 +127,9 @@ class Lattice:
             if choice < len(weights):
                 place += choice
             else:
-                stretches.append((place, known[choice - len(weights)][0]))
-                place = stretches[-1][1]
-        return gaps, stretches
+                spans.append((place, known[choice - len(weights)][0]))
+                place = spans[-1][1]
+        return gaps, spans
 
     def _forward(self, until: int) -> float:
         """Return the likelihood of the text before `until`, with a pattern starting there."""
