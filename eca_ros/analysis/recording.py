@@ -28,7 +28,7 @@ class Recording:
     malformed: Counter[str]
     """For each topic, how many of its messages could not be used."""
     notes: list[str]
-    """What held up the runs that enacted nothing."""
+    """What held up the runs that enacted nothing, and what the recorder did wrong."""
 
     @property
     def interactions(self) -> int:

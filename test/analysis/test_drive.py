@@ -8,6 +8,7 @@ from eca_ros.robot.diagnostics.check import Inspection
 from eca_ros.storage.bags.reader import Bag
 from eca_ros.storage.bags.writer import BagWriter
 from eca_ros.storage.messages.building import Messages
+from eca_ros.storage.messages.parsing import read_stamp
 from eca_ros.storage.messages.typestore import typestore
 
 
@@ -95,10 +96,17 @@ def test_a_real_robots_bag_has_the_findings_of_eca_check(tmp_path, shared, name,
         else:
             take = inspection.take_scan if topic.name == "/scan" else inspection.take_odometry
             take(message, time / 1e9)
-    [found] = write_report(path, tmp_path / "report.html")["drives"]
+    summary = write_report(path, tmp_path / "report.html")
+    [found] = summary["drives"]
     assert (found["robot"], found["metres"]) == (robot, pytest.approx(metres, abs=0.01))
     assert found["scans_felt"] == found["scans"]
-    assert found["findings"] == [finding._asdict() for finding in inspection.findings()]
+    # The TurtleBot 4's recorder stalled once, which is all that is wrong with its timing.
+    assert ["stalled for 0.6 s" in note for note in summary["notes"]] == [True] * (metres == 0)
+    assert [(each["subject"], each["level"]) for each in found["findings"][:2]] == [
+        ("scan", "ok"),
+        ("odom", "ok"),
+    ]
+    assert found["findings"][2:] == [finding._asdict() for finding in inspection.findings()[-2:]]
 
 
 def test_a_slow_simulation_is_judged_by_its_own_clock(tmp_path, lap):
@@ -139,3 +147,48 @@ def test_scans_that_cannot_be_decoded_are_a_loss(tmp_path, lap):
     writer.close()
     [loss] = write_report(tmp_path / "bag", tmp_path / "report.html")["losses"]
     assert loss == "Messages on /scan that could not be decoded were left out (2)."
+
+
+EPOCH = 1_700_000_000
+
+
+def recorded(tmp_path, pairs, arrival, stamp=lambda time: time):
+    """Analyse a drive whose arrivals and stamps are functions of the true time."""
+    writer, build = BagWriter(tmp_path / "bag"), Messages(typestore().types.__getitem__)
+    for topic, message in pairs:
+        time = read_stamp(message.header) / 1e9
+        header = build.header(round(stamp(time) * 1e9), message.header.frame_id)
+        data = typestore().serialize_cdr(changed(message, header=header), message.__msgtype__)
+        writer.write(topic, message.__msgtype__, round(arrival(time, topic) * 1e9), data)
+    writer.close()
+    summary = write_report(tmp_path / "bag", tmp_path / "report.html")
+    [found] = summary["drives"]
+    about_scans = [f["text"] for f in found["findings"] if "scan " in f["text"]]
+    return found["seconds"], about_scans, summary["notes"]
+
+
+@pytest.mark.parametrize(
+    ("arrival", "stamp", "note"),
+    [
+        (lambda t, _: 9.0 if 6 < t < 9 else t, lambda t: t, "stalled for 3.0 s"),
+        (lambda t, _: EPOCH + t if t > 1 else 0, lambda t: EPOCH + t, "clock jumped by +1,700,"),
+        (lambda t, _: 100 + t - 40 * (t > 3), lambda t: 60 + t, "clock jumped by -40.0 s"),
+        (lambda t, _: t + EPOCH * (t > 5), lambda t: t + EPOCH * (t > 5), "every clock jumped"),
+    ],
+    ids=["stall", "clock from zero", "clock steps back", "robot's clock is set"],
+)
+def test_the_recorders_faults_are_not_the_sensors(tmp_path, lap, arrival, stamp, note):
+    seconds, about_scans, notes = recorded(tmp_path, lap, arrival, stamp)
+    assert seconds == pytest.approx(21.6, abs=0.1)
+    assert about_scans == ["scan comes at 5.0 Hz"]
+    assert [note in each for each in notes] == [True]
+
+
+def test_a_stall_of_one_sensor_is_that_sensors(tmp_path, lap):
+    def arrival(time, topic):
+        return 9.0 if topic == "/scan" and 6 < time < 9 else time
+
+    pairs = sorted(lap, key=lambda pair: arrival(read_stamp(pair[1].header) / 1e9, pair[0]))
+    _, about_scans, notes = recorded(tmp_path, pairs, arrival)
+    assert "gaps of up to 3.00 s" in about_scans[0]
+    assert notes == []

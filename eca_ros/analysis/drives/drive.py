@@ -68,7 +68,9 @@ def find_drives(recording: Recording, robot: str | None = None) -> list[Drive]:
     """Relive each robot that no agent ran. `robot` is a profile; by default it is guessed."""
     stated = load_profile(robot) if robot else None
     ran = {trace.namespace for trace in recording.traces}
-    return [relive(sensors, stated) for sensors in read_sensors(recording.bag, without=ran)]
+    robots, notes = read_sensors(recording.bag, without=ran)
+    recording.notes += notes
+    return [relive(sensors, stated) for sensors in robots]
 
 
 def relive(sensors: Sensors, stated: Profile | None) -> Drive:

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
 
-import numpy as np
-
+from eca_ros.analysis.drives.arrivals import Arrivals
 from eca_ros.analysis.runs.topics import namespace_of
 from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.interaction import MAX_LENGTH
@@ -19,13 +18,11 @@ from eca_ros.robot.sensing.scan import MAX_BEAMS, Scan
 from eca_ros.storage.bags.reader import Bag
 from eca_ros.storage.bags.records import Topic
 from eca_ros.storage.messages import parsing
-from eca_ros.storage.messages.types import CLOCK, ODOMETRY, SCAN, TRANSFORMS
+from eca_ros.storage.messages.types import ODOMETRY, SCAN, TRANSFORMS
 
 _USUAL_NAMES = {"scan", "odom"}
 _MOST_BEAMS = 4_000_000
 _MOST_SCANS = 6000
-_LEAST_TICK = 0.05
-"""Seconds between the readings of `/clock` that are decoded. Gazebo sends 1,000 a second."""
 
 
 @dataclass
@@ -52,8 +49,17 @@ class Sensors:
         """The robot's namespace."""
         return namespace_of(self.main)
 
-    def take_scan(self, message: Any, arrival: float) -> None:
-        """Take a LaserScan."""
+    def take(self, topic: Topic, message: Any, arrival: float) -> None:
+        """Take a message, if it is this robot's."""
+        if topic.type == TRANSFORMS:
+            if f"{self.namespace}/".startswith(f"{namespace_of(topic)}/"):
+                self.inspection.take_transforms(message)
+        elif self.scan and self.scan.name == topic.name:
+            self._take_scan(message, arrival)
+        elif self.odom and self.odom.name == topic.name:
+            self._take_odometry(message, arrival)
+
+    def _take_scan(self, message: Any, arrival: float) -> None:
         if self.inspection.scan.count % self._stride == 0:
             beams = len(message.ranges)
             if len(self.scans) >= min(_MOST_SCANS, _MOST_BEAMS // min(beams + 1, MAX_BEAMS)):
@@ -62,8 +68,7 @@ class Sensors:
             self.scans.append((arrival, Scan.from_message(message)))
         self.inspection.take_scan(message, arrival)
 
-    def take_odometry(self, message: Any, arrival: float) -> None:
-        """Take an Odometry. One that is no pose is left out."""
+    def _take_odometry(self, message: Any, arrival: float) -> None:
         self.inspection.take_odometry(message, arrival)
         with suppress(InputError):
             pose = parsing.read_odometry(message)
@@ -71,55 +76,27 @@ class Sensors:
                 self.poses.extend((arrival, parsing.read_stamp(message.header) / 1e9, *pose))
 
 
-def read_sensors(bag: Bag, *, without: Collection[str] = ()) -> list[Sensors]:
-    """Read each robot of a bag, except those in the namespaces `without`."""
+def read_sensors(bag: Bag, *, without: Collection[str] = ()) -> tuple[list[Sensors], list[str]]:
+    """Read each robot of a bag but those in the namespaces `without`, and notes on the recorder."""
     robots = [each for each in _pair(bag.topics) if each.namespace not in without]
-    names = {topic.name for each in robots for topic in (each.scan, each.odom) if topic}
+    names = {(t.name, t.type) for each in robots for t in (each.scan, each.odom) if t}
 
     def wanted(topic: Topic) -> bool:
         if topic.type == TRANSFORMS:
             return topic.name.endswith("tf_static")
-        return topic.name in names and topic.type in {SCAN, ODOMETRY}
+        return (topic.name, topic.type) in names
 
     if not robots:
-        return []
-    seconds = _clock(bag)
+        return [], []
+    arrivals = Arrivals(bag, names)
     for topic, time, message in bag.messages(wanted):
+        arrival, skipped = (0, 0) if topic.type == TRANSFORMS else arrivals.next(topic, time)
+        if skipped:
+            stamp = parsing.read_stamp(message.header) - round(skipped * 1e9)
+            message.header.stamp.sec, message.header.stamp.nanosec = divmod(stamp, 10**9)
         for robot in robots:
-            if topic.type == TRANSFORMS:
-                if f"{robot.namespace}/".startswith(f"{namespace_of(topic)}/"):
-                    robot.inspection.take_transforms(message)
-            elif robot.scan and robot.scan.name == topic.name:
-                robot.take_scan(message, seconds(time))
-            elif robot.odom and robot.odom.name == topic.name:
-                robot.take_odometry(message, seconds(time))
-    return [robot for robot in robots if robot.scans or robot.poses]
-
-
-def _clock(bag: Bag) -> Callable[[int], float]:
-    """Return what a node's clock read at each arrival: simulated time, where the bag has one.
-
-    By the recorder's clock, a simulation that runs slowly would seem ever later.
-    """
-    ticks = array("d")
-    if any(topic.name == "/clock" and topic.type == CLOCK for topic in bag.topics):
-        for record in bag.records(lambda topic: (topic.name, topic.type) == ("/clock", CLOCK)):
-            if not ticks or record.time / 1e9 > ticks[-2] + _LEAST_TICK:
-                with suppress(InputError):
-                    reading = bag.decode(record).clock
-                    ticks.extend((record.time / 1e9, reading.sec + reading.nanosec / 1e9))
-    arrivals, readings = np.frombuffer(ticks).reshape(-1, 2).T.copy()
-    passed = np.diff(readings, prepend=readings[:1]).clip(min=0).cumsum()  # A reset takes no time.
-    if not passed.any():
-        return lambda time: time / 1e9
-    readings = readings[0] + passed
-    pace = passed[-1] / (arrivals[-1] - arrivals[0])
-
-    def read(time: int) -> float:
-        beyond = min(time / 1e9 - arrivals[0], 0) + max(time / 1e9 - arrivals[-1], 0)
-        return float(np.interp(time / 1e9, arrivals, readings) + pace * beyond)
-
-    return read
+            robot.take(topic, message, arrival)
+    return [robot for robot in robots if robot.scans or robot.poses], arrivals.notes
 
 
 def _pair(topics: Sequence[Topic]) -> list[Sensors]:
