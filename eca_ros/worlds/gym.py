@@ -8,10 +8,11 @@ import importlib
 import itertools
 import math
 import os
+import random
 import sys
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -46,12 +47,14 @@ class GymParameters(Parameters):
     options: str = parameter(
         "", "Keywords for `gymnasium.make`, as a YAML mapping such as `{is_slippery: false}`."
     )
+    masks: bool = parameter(True, "Play a legal action in place of one that `action_mask` forbids.")
 
 
 class GymWorld(World):
     """Each outcome is an action with the observation that followed it.
 
     When an episode ends the next starts at once, and the outcome holds its first observation.
+    An action that the environment masks is never played: a legal one is drawn in its place.
     """
 
     Parameters = GymParameters
@@ -67,16 +70,20 @@ class GymWorld(World):
             self.environment.close()
             raise InputError(f"{self.parameters.id} cannot be a world: {error}") from None
         self.coupling = Coupling([Interaction(name, name, 0) for name in self._actions], open=True)
-        self.environment.reset(seed=seed)
+        self._random, self._masked = random.Random(f"mask {seed}"), 0
+        self._mask = self._read_mask(*self.environment.reset(seed=seed))
         self._episodes, self._total, self._return = 0, 0.0, 0.0
         self._returns: deque[float] = deque(maxlen=RECENT_EPISODES)
 
     def enact(self, intended: Intended) -> Enacted:
         """Take one step of the environment."""
         action = self.coupling.resolve(intended).action
-        answer = self.environment.step(self._actions[action])
+        played = action
+        if self._mask is not None and (legal := self._legal(self._mask)) and action not in legal:
+            played, self._masked = self._random.choice(legal), self._masked + 1
+        answer = self.environment.step(self._actions[played])
         try:
-            observation, paid, terminated, truncated, _ = answer
+            observation, paid, terminated, truncated, info = answer
             reward, ending = float(paid.item() if isinstance(paid, np.ndarray) else paid), ""
         except (TypeError, ValueError) as error:
             raise InputError(
@@ -89,7 +96,8 @@ class GymWorld(World):
             ending = "end:" if terminated else "timeout:"
             self._returns.append(self._return)
             self._episodes, self._return = self._episodes + 1, 0.0
-            observation, _ = self.environment.reset()
+            observation, info = self.environment.reset()
+        self._mask = self._read_mask(observation, info)
         seen = self._spell(observation)
         if len(seen) > _LONGEST_SPELLED:
             seen = _digest(seen.encode())
@@ -98,7 +106,36 @@ class GymWorld(World):
     def scores(self) -> dict[str, float]:
         """Return the episodes finished, the mean return of the last 100, and the total reward."""
         recent = sum(self._returns) / len(self._returns) if self._returns else math.nan
-        return {"episodes": float(self._episodes), "return": recent, "reward": self._total}
+        scores = {"episodes": float(self._episodes), "return": recent, "reward": self._total}
+        return scores | ({"masked": self._masked} if self._masked or self._mask is not None else {})
+
+    def _read_mask(self, observation: Any, info: Any) -> Any:
+        for source in (info, observation) if self.parameters.masks else ():
+            if isinstance(source, Mapping) and "action_mask" in source:
+                return source["action_mask"]
+        return None
+
+    def _legal(self, mask: Any) -> list[str]:
+        """Read a mask with a flag for each action, or for each value of each part of one."""
+        flags = _flags(mask, self.environment.action_space)
+        sizes = [len(each) for each in _choices(self.environment.action_space)[0]]
+        if len(flags) == sum(sizes):
+            parts = iter(flags)
+            flags = [*map(all, itertools.product(*([*itertools.islice(parts, n)] for n in sizes)))]
+        if len(flags) != len(self._actions):
+            raise InputError(
+                f"the action_mask of {self.parameters.id} has {len(flags):,} flags for "
+                f"{len(self._actions):,} actions; correct it, or set masks=false"
+            )
+        return list(itertools.compress(self._actions, flags))
+
+
+def _flags(mask: Any, space: Any) -> list[bool]:
+    if isinstance(mask, Mapping) and isinstance(space, spaces.Dict):
+        return [flag for key in space.spaces for flag in _flags(mask.get(key, ()), space[key])]
+    if isinstance(mask, tuple | list):
+        return [flag for part in mask for flag in _flags(part, None)]
+    return list(map(bool, np.ravel(mask).tolist()))
 
 
 def _make(parameters: GymParameters) -> gymnasium.Env[Any, Any]:

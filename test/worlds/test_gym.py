@@ -112,3 +112,41 @@ def test_outside_tasks_conform_and_pay_chance_its_known_return(name, chance):
     world = make_world(f"gym:{name}")
     list(live(make_agent("random", world.coupling), world, 6000))
     assert world.scores()["return"] == pytest.approx(chance, abs=0.1)
+
+
+class Masked(gymnasium.Env):
+    """Allows one action, which changes at each step."""
+
+    observation_space = spaces.Discrete(1)
+
+    def __init__(self, parts):
+        self.parts, self.turn = parts, 0
+        self.action_space = spaces.MultiDiscrete([3, 2]) if parts else spaces.Discrete(3)
+
+    def info(self):
+        mask = np.arange(3) == self.turn % 3
+        return {"action_mask": (mask, np.array([0, 1])) if self.parts else mask}
+
+    def reset(self, *, seed=None, options=None):
+        self.turn = 0
+        return 0, self.info()
+
+    def step(self, action):
+        legal = np.ravel(action).tolist() == [self.turn % 3, 1][: 1 + self.parts]
+        self.turn += 1
+        return 0, float(legal), self.turn == 5, False, self.info()
+
+
+gymnasium.register("test/Masked-v0", Masked)
+
+
+@pytest.mark.parametrize("parts", [False, True])
+def test_a_masked_action_is_never_played(parts):
+    def scores(**settings):
+        world = make_world("gym:test/Masked-v0", options=f"{{parts: {parts}}}", **settings)
+        list(live(make_agent("random", world.coupling), world, 60))
+        return world.scores()
+
+    assert scores()["reward"] == 60
+    assert 30 < scores()["masked"] < 60
+    assert scores(masks=False)["reward"] < 30
