@@ -10,10 +10,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from eca_ros.cli.output import cell, fresh_path, print_json, print_table
+from eca_ros.cli.output import cell, print_json, print_table
 from eca_ros.enaction.text import printable
+from eca_ros.storage.atomic import fresh_path
 
 Summary = Mapping[str, Any]
+_BRIEF = 20
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +37,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="open the report at this step, and keep its reasons however long the run",
     )
     add("--robot", help="the profile to feel an ordinary bag with (default: the likeliest)")
-    add("--json", action="store_true", help="print the results as JSON")
+    add_json_option(parser)
+
+
+def add_json_option(parser: argparse.ArgumentParser) -> None:
+    """Declare how a summary is printed."""
+    add, shared = parser.add_argument, {"dest": "json", "action": "store_const", "default": ""}
+    add("--json", const="brief", help="print the results as JSON", **shared)  # type: ignore[arg-type]
+    add("--json-full", const="full", help="the same, with all that the agent knows", **shared)  # type: ignore[arg-type]
 
 
 def execute(args: argparse.Namespace) -> int:
@@ -44,12 +53,15 @@ def execute(args: argparse.Namespace) -> int:
 
     out = args.out or _default_report(args.bags)
     summary = write_report(args.bags, out, csv=args.csv, focus=args.focus, robot=args.robot)
-    (print_json if args.json else print_summary)(summary)
+    print_summary(summary, args.json)
     return 0
 
 
-def print_summary(summary: Summary) -> None:
-    """Print what `write_report` returned, for people."""
+def print_summary(summary: Summary, json: str = "") -> None:
+    """Print what `write_report` returned: for people, or as "brief" or "full" JSON."""
+    if json:
+        print_json(summary if json == "full" else _brief(summary))
+        return
     if "comparison" in summary:
         _print_comparison(summary["comparison"])
         for bag in summary["bags"]:
@@ -62,6 +74,17 @@ def print_summary(summary: Summary) -> None:
     for kind, name in (("report", "Report"), ("csv", "Steps")):
         if summary.get(kind):
             _say(f"{name}: {summary[kind]}")
+
+
+def _brief(summary: Summary) -> Summary:
+    """Cut each long list of what an agent knows, and say how long it was."""
+    brief = {**summary, **{k: [*map(_brief, summary[k])] for k in ("runs", "bags") if k in summary}}
+    if "knowledge" in summary:
+        lists = {k: v for k, v in summary["knowledge"].items() if isinstance(v, list)}
+        cut = {name: items[:_BRIEF] for name, items in lists.items() if name != "bundles"}
+        brief["knowledge"] = summary["knowledge"] | cut
+        brief["knowledge_sizes"] = {name: len(items) for name, items in lists.items()}
+    return brief
 
 
 def _default_report(bags: Sequence[Path]) -> Path:

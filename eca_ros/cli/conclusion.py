@@ -4,7 +4,7 @@ import shlex
 
 from eca_ros.cli.analyze import print_summary
 from eca_ros.cli.main import INTERRUPTED
-from eca_ros.cli.output import complain, print_json
+from eca_ros.cli.output import complain
 from eca_ros.cli.plan import Plan
 from eca_ros.enaction.text import printable
 
@@ -17,9 +17,7 @@ def conclude(plan: Plan, *, interrupted: bool) -> int:
     from eca_ros.analysis.report import write_report
 
     summary = write_report(plan.bag, plan.report)
-    if plan.json:
-        print_json(summary)
-    else:
-        print_summary(summary)
+    print_summary(summary, plan.json)
+    if not plan.json:
         print(printable(f"Bag: {plan.bag}"))
     return 0

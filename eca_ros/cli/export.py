@@ -5,8 +5,9 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from eca_ros.cli.output import fresh_path, print_json, print_table
+from eca_ros.cli.output import print_json, print_table
 from eca_ros.enaction.errors import InputError
+from eca_ros.storage.atomic import fresh_path
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

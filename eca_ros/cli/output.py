@@ -1,4 +1,4 @@
-"""What every command prints with, and where it puts new files."""
+"""What every command prints with."""
 
 from __future__ import annotations
 
@@ -7,11 +7,12 @@ import json
 import math
 import sys
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 from eca_ros.enaction.text import printable
 from eca_ros.storage.strict_json import strict
+
+_WIDTH = 80
 
 
 def complain(message: str) -> None:
@@ -21,7 +22,24 @@ def complain(message: str) -> None:
 
 def print_json(data: Any) -> None:
     """Print strict JSON: a number that is not finite becomes null."""
-    print(json.dumps(strict(data), indent=2, default=str))
+    print(_layout(strict(data), ""))
+
+
+def _layout(data: Any, indent: str) -> str:
+    """Return JSON that gives a line of its own only to what would not fit on its owner's."""
+    text, inner = json.dumps(data, default=str), f"{indent}  "
+    if len(text) + len(indent) <= _WIDTH or not isinstance(data, dict | list):
+        return text
+    if isinstance(data, dict):
+        lines = [f"{json.dumps(str(key))}: {_layout(value, inner)}" for key, value in data.items()]
+    elif any(isinstance(each, dict | list) for each in data):
+        lines = [
+            _layout(each, inner) if len(data) < 10 else json.dumps(each, default=str)
+            for each in data
+        ]
+    else:
+        return text
+    return f"{text[0]}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{text[-1]}"
 
 
 def cell(value: object) -> str:
@@ -41,9 +59,3 @@ def print_table(rows: Iterable[Sequence[object]], header: Sequence[str] = ()) ->
     widths = [max(map(len, column)) for column in itertools.zip_longest(*lines, fillvalue="")]
     for line in lines:
         print("  ".join(map(str.ljust, line, widths)).rstrip())
-
-
-def fresh_path(path: Path) -> Path:
-    """Return `path`, or the first of `name-2.ext`, `name-3.ext`... that does not exist yet."""
-    numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
-    return next(each for each in itertools.chain([path], numbered) if not each.exists())

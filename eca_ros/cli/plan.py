@@ -12,11 +12,12 @@ from pathlib import Path
 from typing import TextIO
 
 from eca_ros import catalog
-from eca_ros.cli.output import fresh_path
+from eca_ros.cli.analyze import add_json_option
 from eca_ros.enaction.agent import Agent
 from eca_ros.enaction.errors import InputError, unknown
 from eca_ros.enaction.parameters import Declaration
 from eca_ros.enaction.world import World
+from eca_ros.storage.atomic import new_folder
 
 DEFAULT_STEPS = 1000
 WATCH_SECONDS = 40.0
@@ -55,7 +56,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--no-learning", action="store_true", help="evaluate the agent with learning off")
     add("--rate", metavar="HZ", help="interactions, or a signal's samples, a second; 0: full speed")
     add("--out", type=Path, metavar="DIR", help="where the bag and report go (default: runs/...)")
-    add("--json", action="store_true", help="print the results as JSON")
+    add_json_option(parser)
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,8 @@ class Plan:
     seconds: float | None
     rate: float
     folder: Path
-    json: bool
+    json: str
+    """"brief" or "full", or empty to print for people."""
     played: bool
     """Whether a person at the keyboard sets the pace and ends the run."""
 
@@ -101,7 +103,7 @@ class Plan:
 
 
 def make_plan(args: argparse.Namespace, *, for_the_eye: bool) -> Plan:
-    """Check the options, and make the world and the agent. Nothing is written yet."""
+    """Check the options, and make the world and the agent. Only a default folder is made."""
     steps = None if args.steps is None else int(Declaration(0, "", 1).read("--steps", args.steps))
     world, agent = _make_both(args)
     agent.learning = not args.no_learning
@@ -172,4 +174,4 @@ def _read_settings(assignments: Sequence[str]) -> dict[str, dict[str, str]]:
 
 def _new_folder(world: World, agent: Agent) -> Path:
     words = f"{time.strftime('%Y%m%d-%H%M%S')} {Path(world.name).stem} {Path(agent.name).stem}"
-    return fresh_path(Path("runs", re.sub(r"[^\w-]+", "-", words)))
+    return new_folder(Path("runs", re.sub(r"[^\w-]+", "-", words)))

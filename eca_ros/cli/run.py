@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import errno
 import math
 import sys
 import threading
@@ -12,10 +13,15 @@ from collections.abc import Generator, Iterator
 
 from eca_ros import catalog
 from eca_ros.cli.conclusion import conclude
+from eca_ros.cli.output import complain
 from eca_ros.cli.plan import Plan, add_options, make_plan
 from eca_ros.cli.stopping import stop_request
+from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.loop import Decision, trace
 from eca_ros.enaction.text import printable
+from eca_ros.storage.agents.checkpoints import Checkpoints
+
+_NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,27 +34,48 @@ def execute(args: argparse.Namespace) -> int:
     """Run, record, save the agent and report."""
     plan = make_plan(args, for_the_eye=args.watch)
     with stop_request() as stop:
-        try:
-            _record(plan, stop, watch=args.watch)
-        finally:
-            # A world that fails, or a full bag, must not cost what was learned.
-            if plan.agent.saveable and plan.agent.age:
-                catalog.save_agent(plan.agent, plan.agent_file)
-    return conclude(plan, interrupted=stop.is_set())
+        failure = _record(plan, stop, watch=args.watch)
+    if isinstance(failure, OSError):
+        raise InputError(f"the run stopped, as {plan.bag} cannot grow: {failure.strerror}")
+    status = conclude(plan, interrupted=stop.is_set())
+    if failure:
+        raise failure
+    return status
 
 
-def _record(plan: Plan, stop: threading.Event, *, watch: bool) -> None:
+def _record(plan: Plan, stop: threading.Event, *, watch: bool) -> InputError | OSError | None:
+    """Run to the end, or until the world gives up or the bag fails, and return why."""
     from eca_ros.storage.bags.run_writer import RunWriter
 
-    run = catalog.describe_run(plan.agent, resumed=plan.resumed)
-    decisions = _paced(plan, trace(plan.agent, plan.world, plan.steps), stop)
-    with (
-        RunWriter(plan.bag, run, plan.agent, plan.world) as writer,
-        contextlib.closing(_shown(plan, decisions, watch=watch)) as shown,
-        contextlib.suppress(EOFError),  # A human player has quit.
-    ):
-        for decision in shown:
-            writer.add(decision)
+    agent, checkpoints, ended = plan.agent, None, False
+    writer = RunWriter(
+        plan.bag, catalog.describe_run(agent, resumed=plan.resumed), agent, plan.world
+    )
+    decisions = _paced(plan, trace(agent, plan.world, plan.steps), stop)
+    try:
+        with (
+            writer,
+            contextlib.closing(_shown(plan, decisions, watch=watch)) as shown,
+            contextlib.suppress(EOFError),  # A human player has quit.
+        ):
+            if agent.saveable:
+                checkpoints = Checkpoints(plan.agent_file, lambda: catalog.encode_agent(agent))
+            for decision in shown:
+                writer.add(decision)
+                if checkpoints and time.monotonic() > checkpoints.due:
+                    checkpoints.save()
+        ended = True
+    except InputError as error:
+        return error
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        return error
+    finally:
+        # Whatever ended the run, it must not cost what was learned.
+        if checkpoints and ((saved := checkpoints.finish()) != plan.agent_file or not ended):
+            complain(f"the agent is saved in {saved}")
+    return None
 
 
 def _paced(plan: Plan, decisions: Iterator[Decision], stop: threading.Event) -> Iterator[Decision]:

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import argparse
 import math
-import signal
 import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from eca_ros.cli.output import cell, complain, print_json, print_table
+from eca_ros.cli.stopping import interruptible
 from eca_ros.enaction.errors import InputError, unknown
 from eca_ros.enaction.parameters import Declaration
 from eca_ros.enaction.text import printable
@@ -56,7 +55,6 @@ def execute(args: argparse.Namespace) -> int:
         _list_conditions(design, as_json=args.json)
         return 0
     journal = Journal.find(design, args.out or Path("runs", args.file.stem), numbered=not args.out)
-    journal.open()
     summaries = summarise(design, _complete(design, journal, jobs, args.scheduler))
     files = write_tables(summaries, journal.folder)
     columns = shown_columns(design, summaries)
@@ -112,7 +110,7 @@ def _complete(
     task = bar.add_task("runs", total=len(trials), completed=len(outcomes))
     errors: set[str] = set()
     try:
-        with _terminate_as_interrupt(), bar, closing(results):
+        with interruptible(), bar, closing(results):
             for number, outcome in results:
                 journal.add(number, outcome)
                 outcomes[number] = outcome
@@ -124,16 +122,6 @@ def _complete(
         complain(f"stopped after {len(outcomes):,} of {len(trials):,} runs; run again to resume")
         raise
     return outcomes
-
-
-@contextmanager
-def _terminate_as_interrupt() -> Iterator[None]:
-    """Let SIGTERM unwind as Ctrl-C does, so that the workers end too."""
-    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, usual)
 
 
 def _list_conditions(design: Design, *, as_json: bool) -> None:
@@ -151,6 +139,7 @@ def _print_data(summaries: list[Summary], folder: Path, files: list[Path]) -> No
             **each.identity,
             "runs": len(each.outcomes),
             "failed": each.failed,
+            "counted": len(each.counted),
             "scores": {name: pooled._asdict() for name, pooled in each.scores.items()},
         }
         for each in summaries
@@ -162,12 +151,14 @@ def _print_data(summaries: list[Summary], folder: Path, files: list[Path]) -> No
 def _print_summaries(summaries: list[Summary], columns: list[Column]) -> None:
     rows = []
     for each in summaries:
-        done = len(each.outcomes) - each.failed
-        runs = f"{done:,} of {len(each.outcomes):,}" if each.failed else done
+        done = len(each.counted)
+        runs = f"{done:,} of {len(each.outcomes):,}" if done < len(each.outcomes) else done
         cells = [_pooled(column, each.scores.get(column.score), done) for column in columns]
         rows.append([each.condition.world.title(), each.condition.agent.title(), runs, *cells])
     print_table(rows, ["world", "agent", "runs", *map(str, columns)])
     print("\nMean ± 95% interval; (n) where only n runs have the score.")
+    if any(len(each.counted) + each.failed < len(each.outcomes) for each in summaries):
+        print("Where the seed changed nothing, the identical runs count as one.")
 
 
 def _pooled(column: Column, pooled: Estimate | None, runs: int) -> str:

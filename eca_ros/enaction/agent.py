@@ -56,7 +56,12 @@ class Agent(ABC):
     def intend(self) -> Intended:
         """Return the interaction to try next; the same one until `learn` or `interrupt`."""
         if self.pending is None:
-            self.pending = self.choose()
+            intended: object = self.choose()
+            if not isinstance(intended, Intended):
+                raise InputError(
+                    f"{self.name}'s choose must return an Intended, not {intended!r:.80}"
+                )
+            self.pending = intended
         return self.pending
 
     def learn(self, enacted: Enacted) -> Enacted:
@@ -64,6 +69,8 @@ class Agent(ABC):
 
         Bad input raises `InputError` and leaves the agent as it was.
         """
+        if not isinstance(enacted, Enacted):
+            raise InputError(f"a world's enact must return an Enacted, not {enacted!r:.80}")
         enacted = enacted.canonical()
         number = self.repertoire.numbers.get(enacted.label)
         if number is None:

@@ -6,8 +6,8 @@ import contextlib
 import itertools
 import math
 import sys
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from eca_ros import catalog
 from eca_ros.enaction.errors import InputError, unknown, within
 from eca_ros.enaction.parameters import Declaration, Value
 from eca_ros.enaction.world import World
+from eca_ros.experiments.inputs import files_read
 from eca_ros.experiments.sweep_file import (
     MAX_RUNS,
     Axis,
@@ -73,6 +74,8 @@ class Design:
     conditions: list[Condition]
     scores: list[Column]
     """Those to show in the table and the plots; empty for all."""
+    files: Sequence[str] = ()
+    """What was read to check it. A run may find these in a cache, and not open them again."""
 
     @property
     def trials(self) -> list[Trial]:
@@ -83,7 +86,10 @@ class Design:
 def load_design(path: Path) -> Design:
     """Read and check a sweep file. Files that it names are looked for beside it first."""
     with within(path), contextlib.redirect_stdout(sys.stderr):
-        return make_design(read_sweep(path), path.parent)
+        sweep = read_sweep(path)
+        with files_read() as files:
+            design = make_design(sweep, path.parent)
+    return replace(design, files=files)
 
 
 def make_design(sweep: SweepFile, folder: Path) -> Design:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import itertools
 import json
@@ -10,26 +11,27 @@ from array import array
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from eca_ros import catalog
 from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.parameters import Value
 from eca_ros.experiments.design import Design
+from eca_ros.experiments.inputs import digest
 from eca_ros.experiments.trial import Outcome
-from eca_ros.storage.atomic import replace_file
 from eca_ros.storage.user_code import import_source
 
 NAME = "journal.jsonl"
 
 
 def fingerprint(design: Design) -> str:
-    """Return a digest of what the results depend on: the trials, their files and their code."""
-    digest = hashlib.sha256()
+    """Return a digest of the trials, their code and the files that they name."""
+    trials_digest = hashlib.sha256()
     kinds: set[type] = {Design}
     named: set[Value] = set()
     modules: set[str] = set()
     for agent, world, trials in design.conditions:
-        digest.update(json.dumps(trials, sort_keys=True).encode())
+        trials_digest.update(json.dumps(trials, sort_keys=True).encode())
         kinds |= {catalog.agent_class(agent.name), catalog.world_class(world.name)[0]}
         named |= {world.name, *world.parameters.values(), *agent.parameters.values()}
         source = world.name.removeprefix(catalog.GYM).rpartition(":")[0]
@@ -37,11 +39,11 @@ def fingerprint(design: Design) -> str:
             modules.add(import_source(source).__name__)
     code = {_code(module) for module in modules | {kind.__module__ for kind in kinds}}
     data = {_data(Path(each)) for each in named if isinstance(each, str)}
-    digest.update(b"".join(sorted(code | data)))
-    return digest.hexdigest()
+    trials_digest.update("".join(sorted(code | data)).encode())
+    return trials_digest.hexdigest()
 
 
-def _code(module: str) -> bytes:
+def _code(module: str) -> str:
     """Digest the whole package that holds a module, or else its one file."""
     package = sys.modules.get(module.partition(".")[0])
     if folders := getattr(package, "__path__", None):
@@ -50,79 +52,91 @@ def _code(module: str) -> bytes:
 
 
 @cache
-def _package(folder: str) -> bytes:
-    return _digest(Path(folder).rglob("*.py"))
+def _package(folder: str) -> str:
+    return digest(Path(folder).rglob("*.py"))
 
 
-def _data(path: Path) -> bytes:
+def _data(path: Path) -> str:
     """Digest a file or a bag's folder; text that names neither gives nothing."""
     try:
-        return _digest(path.iterdir() if path.is_absolute() and path.is_dir() else [path])
+        return digest(path.iterdir() if path.is_absolute() and path.is_dir() else [path])
     except OSError:
-        return b""
-
-
-def _digest(paths: Iterable[Path]) -> bytes:
-    digest = hashlib.sha256()
-    for path in sorted(filter(Path.is_file, paths)):
-        with path.open("rb") as file:
-            while block := file.read(2**20):
-                digest.update(block)
-    return digest.digest()
+        return ""
 
 
 class Journal:
-    """One line for each finished run, after one that names the sweep."""
+    """A line that names the sweep, then one for each finished run and each file that runs read."""
 
     def __init__(self, folder: Path, sweep: str) -> None:
         self.folder = folder
         self._path = folder / NAME
         self._heading = json.dumps({"sweep": sweep}).encode() + b"\n"
+        self._files: set[str] = set()
 
     @classmethod
     def find(cls, design: Design, folder: Path, *, numbered: bool) -> Journal:
-        """Return the journal in `folder`, which must be this sweep's or unused.
+        """Claim the journal in `folder`, which must be this sweep's or unused.
 
         Where it is neither and `numbered` is set, `folder-2`, `folder-3`... are tried.
         """
         sweep = fingerprint(design)
         others = (Path(f"{folder}-{n}") for n in itertools.count(2)) if numbered else ()
         for each in itertools.chain([folder], others):
-            if (journal := cls(each, sweep)).available():
+            if (journal := cls(each, sweep)).claim():
+                journal.add_files(design.files)
                 return journal
         raise InputError(
-            f"{folder} holds other files, or the results of other settings or code; "
+            f"{folder} holds other files, or the results of other settings, files or code; "
             "give --out another folder"
         )
 
-    def available(self) -> bool:
-        """Say whether writing here would overwrite nothing but this sweep's own results."""
-        if self._path.is_file():
-            with self._path.open("rb") as file:
-                return file.read(len(self._heading)) == self._heading
-        return not self.folder.exists() or (self.folder.is_dir() and not any(self.folder.iterdir()))
-
-    def open(self) -> None:
-        """Claim the folder for this sweep."""
-        if not self._path.exists():
-            replace_file(self._path, self._heading)
+    def claim(self) -> bool:
+        """Take the folder, if it is unused or holds results that still stand for this sweep."""
+        if not self.folder.exists() or (self.folder.is_dir() and not any(self.folder.iterdir())):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            # Of two sweeps that start together, one makes the file.
+            with contextlib.suppress(FileExistsError), self._path.open("xb") as file:
+                file.write(self._heading)
+        if not self._path.is_file():
+            return False
+        with self._path.open("rb") as file:
+            if file.read(len(self._heading)) != self._heading:
+                return False
+        for entry in self._entries():
+            if "file" in entry:
+                if digest([Path(entry["file"])]) != entry["digest"]:
+                    return False
+                self._files.add(entry["file"])
+        return True
 
     def read(self) -> Iterator[tuple[int, Outcome]]:
         """Yield each run that succeeded, with its number."""
-        with self._path.open("rb") as file:
-            for line in file:
-                try:
-                    number, scores, steps, curves = json.loads(line)
-                except (ValueError, TypeError):
-                    continue  # The heading, or a line that a crash cut short.
+        for entry in self._entries():
+            if isinstance(entry, list):
+                number, scores, steps, curves, stream = entry
                 packed = {name: array("d", curve) for name, curve in curves.items()}
-                yield number, Outcome(scores, tuple(steps), packed)
+                yield number, Outcome(scores, tuple(steps), packed, stream)
 
     def add(self, number: int, outcome: Outcome) -> None:
         """Record a run that succeeded. One that failed is left to be tried again."""
-        if outcome.error:
-            return
-        line = json.dumps([number, *outcome[:3]], separators=(",", ":"), default=list)
+        if not outcome.error:
+            self.add_files(outcome.files)
+            self._append([number, *outcome[:4]])
+
+    def add_files(self, files: Iterable[str]) -> None:
+        """Record files on which the results depend, as they are now."""
+        for name in sorted(set(files) - self._files):
+            self._files.add(name)
+            self._append({"file": name, "digest": digest([Path(name)])})
+
+    def _entries(self) -> Iterator[Any]:
+        with self._path.open("rb") as file:
+            for line in file:
+                with contextlib.suppress(ValueError):  # A crash may have cut a line short.
+                    yield json.loads(line)
+
+    def _append(self, entry: object) -> None:
+        line = json.dumps(entry, separators=(",", ":"), default=list)
         with self._path.open("ab") as file:
             # The line break comes first, to close any line that was cut short.
             file.write(f"\n{line}".encode())

@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
+from eca_ros.analysis.runs.independence import independent
 from eca_ros.analysis.spreadsheet import csv_text
 from eca_ros.analysis.statistics import Estimate, estimate, proportion
 from eca_ros.experiments.design import Condition, Design
@@ -31,6 +32,8 @@ class Summary(NamedTuple):
     outcomes: list[Outcome]
     scores: dict[str, Estimate]
     curves: dict[str, Curve]
+    counted: list[int]
+    """The indices of the outcomes that are pooled: those that succeeded, and are independent."""
 
     @property
     def failed(self) -> int:
@@ -50,7 +53,8 @@ def summarise(design: Design, outcomes: Mapping[int, Outcome]) -> list[Summary]:
     for condition in design.conditions:
         own = [outcomes[first + index] for index in range(len(condition.trials))]
         first += len(own)
-        done = [outcome for outcome in own if not outcome.error]
+        counted = _counted(condition, own)
+        done = [own[index] for index in counted]
         names = _union(outcome.scores for outcome in done)
         scores = {
             name: _pool(name, [each.scores.get(name, math.nan) for each in done]) for name in names
@@ -60,7 +64,7 @@ def summarise(design: Design, outcomes: Mapping[int, Outcome]) -> list[Summary]:
             scores |= dict.fromkeys(
                 missed, Estimate(0, median=math.inf, least=math.inf, most=math.inf)
             )
-        summaries.append(Summary(condition, own, scores, _curves(done)))
+        summaries.append(Summary(condition, own, scores, _curves(done), counted))
     return summaries
 
 
@@ -110,6 +114,19 @@ def write_tables(summaries: list[Summary], folder: Path) -> list[Path]:
         text = csv_text(header, ([row.get(column) for column in header] for row in rows))
         replace_file(folder / name, text.encode(errors="backslashreplace"))
     return [folder / name for name in tables]
+
+
+def _counted(condition: Condition, outcomes: list[Outcome]) -> list[int]:
+    done = [index for index, outcome in enumerate(outcomes) if not outcome.error]
+    runs = [
+        (
+            condition.trials[index].world_parameters.get("start"),
+            condition.trials[index].seed,
+            (outcomes[index].stream, repr(outcomes[index].scores)),
+        )
+        for index in done
+    ]
+    return [done[index] for index in independent(runs)]
 
 
 def _union(groups: Iterable[Iterable[str]]) -> list[str]:

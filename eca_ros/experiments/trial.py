@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import math
+import os
 import random
 import sys
 import traceback
+import zlib
 from array import array
-from collections import deque
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -20,11 +22,13 @@ from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.loop import live
 from eca_ros.enaction.parameters import Value
 from eca_ros.enaction.world import World
+from eca_ros.experiments.inputs import files_read, is_library
 from eca_ros.worlds.relabelled import Relabelled
 
 CURVE_POINTS = 50
 MAX_EPISODE_STEPS = 10_000
 """On average, in an evaluation that gives no bound on its steps."""
+_PACKAGE = f"{Path(__file__).parents[1]}{os.sep}"
 
 
 class Evaluation(NamedTuple):
@@ -54,20 +58,34 @@ class Outcome(NamedTuple):
     steps: tuple[int, ...] = ()
     """When each point of the curves was taken. The last is the length of the run."""
     curves: Mapping[str, Sequence[float]] = {}
+    stream: int = 0
+    """A checksum of the labels that were enacted, which tells identical runs."""
     error: str = ""
+    files: Sequence[str] = ()
+    """What the run read."""
 
 
 def attempt(trial: Trial) -> Outcome:
     """Run a trial. Whatever its agent or its world raises becomes its error."""
     try:
         # Users' code may print, and stdout is kept for the results.
-        with contextlib.redirect_stdout(sys.stderr):
-            return _run(trial)
+        with contextlib.redirect_stdout(sys.stderr), files_read() as files:
+            outcome = _run(trial)
     except InputError as error:
-        return Outcome(error=str(error))
+        return Outcome(error=f"{error}{_where(error, ours=False)}")
     except (Exception, SystemExit) as error:  # noqa: BLE001
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        return Outcome(error=f"{error!r:.500} at {frame.filename}, line {frame.lineno}")
+        return Outcome(error=f"{error!r:.500}{_where(error, ours=True)}")
+    return outcome._replace(files=files)
+
+
+def _where(error: BaseException, *, ours: bool) -> str:
+    """Name the innermost line of the user's own code that led to an error; failing that, ours."""
+    frames = traceback.extract_tb(error.__traceback__)
+    outside = [f for f in frames if not f.filename.startswith((_PACKAGE, "<"))]
+    own = [frame for frame in outside if not is_library(frame.filename)]
+    # Where the user's package is installed, theirs is the first code that we called.
+    found = own[-1:] or ((outside[:1] or frames[-1:]) if ours else [])
+    return "".join(f" at {frame.filename}, line {frame.lineno}" for frame in found)
 
 
 def _run(trial: Trial) -> Outcome:
@@ -78,29 +96,35 @@ def _run(trial: Trial) -> Outcome:
     if trial.shuffle:
         world = Relabelled(world, trial.seed)
     agent = make_agent(trial.agent, world.coupling, seed=trial.seed, **trial.agent_parameters)
-    history, in_episode = _train(agent, world, trial.steps)
+    history, in_episode, stream = _train(agent, world, trial.steps)
     scores = {name: float(score) for name, score in world.scores().items()}
     curves = {
         name: array("d", (then.get(name, math.nan) for then in history.values())) for name in scores
     }
     if trial.evaluate:
         scores |= _evaluate(agent, world, trial.evaluate, in_episode=in_episode)
-    return Outcome(scores, tuple(history), curves)
+    return Outcome(scores, tuple(history), curves, stream)
 
 
-def _train(agent: Agent, world: World, steps: int) -> tuple[dict[int, dict[str, float]], bool]:
-    """Return the scores by step, and whether the last step left an episode unfinished."""
+def _train(agent: Agent, world: World, steps: int) -> tuple[dict[int, dict[str, float]], bool, int]:
+    """Return the scores by step, whether an episode is unfinished, and the stream's checksum."""
+    original, stream = world.original if isinstance(world, Relabelled) else {}, 0
     history: dict[int, dict[str, float]] = {}
     interval, in_episode = math.ceil(steps / CURVE_POINTS) or 1, False
     while not world.finished and (not steps or agent.age < steps):
         stretch = min(interval, steps - agent.age) if steps else interval
-        in_episode = not deque(live(agent, world, stretch), maxlen=1)[0].episode_ended
+        labels = []
+        for enacted in live(agent, world, stretch):
+            labels.append(enacted.label)
+        in_episode = not enacted.episode_ended
+        text = "\0".join(map(original.get, labels, labels))
+        stream = zlib.crc32(text.encode(errors="replace"), stream)
         history[agent.age] = dict(world.scores())
         if len(history) == 2 * CURVE_POINTS and not world.finished:
             # A game's length is not known beforehand, so its curve is thinned as it grows.
             interval *= 2
             history = {step: scores for step, scores in history.items() if step % interval == 0}
-    return history, in_episode
+    return history, in_episode, stream
 
 
 def _evaluate(

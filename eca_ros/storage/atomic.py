@@ -1,7 +1,10 @@
-"""Replacing a file so that a crash leaves either the old one or the new one."""
+"""Making files and folders so that neither a crash nor another process can spoil them."""
 
+import contextlib
+import itertools
 import os
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 
@@ -23,3 +26,24 @@ def replace_file(path: Path, content: bytes) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def numbered(path: Path) -> Iterator[Path]:
+    """Yield `name.ext`, `name-2.ext`, `name-3.ext` and so on."""
+    yield path
+    yield from (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+
+
+def fresh_path(path: Path) -> Path:
+    """Return the first of those that does not exist."""
+    return next(each for each in numbered(path) if not each.exists())
+
+
+def new_folder(path: Path) -> Path:
+    """Make and return the first of those that no other process has made."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    for folder in numbered(path):
+        with contextlib.suppress(FileExistsError):
+            folder.mkdir()
+            break
+    return folder

@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import importlib.util
 import sys
+import traceback
 from pathlib import Path
 from types import ModuleType
 from urllib.parse import quote
@@ -20,7 +21,10 @@ def import_source(source: str) -> ModuleType:
         return importlib.import_module(source)
     except (ImportError, OSError, SyntaxError, ValueError) as error:
         hint = f"; for the file, write {source}.py" if Path(f"{source}.py").is_file() else ""
-        raise InputError(f"cannot load {source}: {error}{hint}") from error
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [each.lineno for each in frames if Path(each.filename) == Path(source).absolute()]
+        where = f", line {lines[-1]}" if lines else ""
+        raise InputError(f"cannot load {source}{where}: {error}{hint}") from error
 
 
 def _run_file(path: Path) -> ModuleType:

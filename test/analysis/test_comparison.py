@@ -39,3 +39,11 @@ def test_the_fixed_delay_stands_once_beside_the_learners(tmp_path):
     bags = [record(tmp_path / f"{n}", "rsa", "lorenz", None, n, samples=800) for n in range(2)]
     found = groups(tmp_path, bags)[1]
     assert {name: group["runs"] for name, group in found.items()} == {"rsa": 2, "fixed-delay": 1}
+
+
+def test_runs_that_are_identical_count_once(tmp_path):
+    again = [record(tmp_path / f"again{n}", "random", steps=30) for n in range(2)]
+    seedless = [
+        record(tmp_path / f"{n}", "fixed-delay", "lorenz", 300, n, samples=800) for n in range(3)
+    ]
+    assert [group["runs"] for group in groups(tmp_path, again + seedless)[1].values()] == [1, 1]

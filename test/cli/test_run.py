@@ -1,10 +1,18 @@
 import io
 import json
+import resource
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 from eca_ros import live, load_agent, make_agent, make_world
 from eca_ros.cli.main import main
+from eca_ros.storage.atomic import new_folder
 
 
 @pytest.fixture(autouse=True)
@@ -102,3 +110,75 @@ def test_a_blind_human_sees_values_and_no_label(monkeypatch, capsys):
     shown = capsys.readouterr().err
     assert "18: outcome" in shown
     assert not any(word in shown for word in ("step", "bump", "turn", "feel", "forward"))
+
+
+def test_processes_that_start_together_get_folders_of_their_own():
+    with ThreadPoolExecutor(8) as pool:
+        assert len(set(pool.map(new_folder, [Path("runs/a")] * 40))) == 40
+
+
+LONG = [
+    sys.executable,
+    "-m",
+    "eca_ros",
+    "run",
+    "--agent",
+    "random",
+    "--steps",
+    "9999999",
+    "--out",
+    "o",
+]
+
+
+@pytest.mark.parametrize(("number", "status"), [(signal.SIGHUP, 130), (signal.SIGKILL, -9)])
+def test_the_agent_outlives_its_terminal_and_a_kill(number, status):
+    with subprocess.Popen([*LONG, "--rate", "50"], preexec_fn=heed_hangups) as process:  # noqa: PLW1509
+        deadline = time.monotonic() + 60
+        while not Path("o/agent.eca").exists() and time.monotonic() < deadline:
+            time.sleep(0.05)
+        process.send_signal(number)
+    assert process.returncode == status
+    assert load_agent("o/agent.eca").age > 0
+
+
+def heed_hangups():
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
+
+def test_a_bag_that_cannot_grow_does_not_cost_the_agent():
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
+
+    done = subprocess.run(LONG, preexec_fn=limit, capture_output=True, text=True, check=False)
+    assert (done.returncode, "cannot grow" in done.stderr) == (2, True)
+    assert "the agent is saved in o/agent.eca" in done.stderr
+    assert load_agent("o/agent.eca").age > 100
+
+
+def test_a_world_that_gives_up_leaves_the_agent_and_the_report(capsys):
+    Path("tired.py").write_text(
+        "from eca_ros import Enacted, InputError\n"
+        "from eca_ros.worlds.lessons import Lesson\n"
+        "class Tired(Lesson):\n"
+        "    left = 7\n"
+        "    def enact(self, intended):\n"
+        "        self.left -= 1\n"
+        "        if self.left < 0: raise InputError('it is stuck')\n"
+        "        return super().enact(intended)\n"
+    )
+    assert main(["run", "tired.py:Tired", "--out", "o"]) == 2
+    assert "it is stuck" in capsys.readouterr().err
+    assert load_agent("o/agent.eca").age == 7
+    assert Path("o/report.html").exists()
+
+
+def test_json_is_brief_unless_all_knowledge_is_asked_for(capsys):
+    words = ["run", "--agent", "eca-paper", "--steps", "400"]
+    assert main([*words, "--json"]) == 0
+    brief = capsys.readouterr().out
+    assert main([*words, "--json-full"]) == 0
+    composites = json.loads(capsys.readouterr().out)["knowledge"]["composites"]
+    assert brief.count("\n") < 300
+    assert json.loads(brief)["knowledge_sizes"]["composites"] == len(composites) > 20
+    assert json.loads(brief)["knowledge"]["composites"] == composites[:20]

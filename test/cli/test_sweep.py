@@ -145,7 +145,7 @@ def test_runs_that_raise_or_die_lose_nothing_and_alone_are_tried_again(capsys):
     assert tables("runs/s") == expected
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_an_interrupted_sweep_ends_its_workers_and_resumes(stop):
     expected = reference()
     Path("hold-4").touch()
@@ -172,7 +172,7 @@ def test_an_interrupted_sweep_ends_its_workers_and_resumes(stop):
     subprocess.run([*command, "-j1", "--no-plots"], check=True)
     assert take_begun().keys() == {4}
     assert tables("runs/s") == expected
-    assert len(json.loads(journal.read_text().splitlines()[-1])) == 4
+    assert len(json.loads(journal.read_text().splitlines()[-1])) == 5
 
 
 def is_alive(process):
@@ -240,3 +240,70 @@ def test_a_malformed_scheduler_address_is_refused(capsys):
     pytest.importorskip("distributed")
     assert sweep("--scheduler", "foo://127.0.0.1") == 2
     assert "tcp://HOST:PORT" in capsys.readouterr().err
+
+
+OWN = """
+import json
+from pathlib import Path
+from eca_ros import Agent, Coupling, Enacted, Interaction, World
+
+class Priced(World):
+    coupling = Coupling([Interaction("x", "x", 1)])
+
+    def enact(self, intended):
+        return Enacted("x")
+
+    def scores(self):
+        return json.loads(Path(__file__).with_name("prices.json").read_text())
+
+class First(Agent):
+    def choose(self):
+        return self.repertoire.intentions[0]
+
+    def assimilate(self, number, enacted):
+        pass
+"""
+
+
+def test_a_change_to_any_file_that_a_run_read_starts_afresh():
+    Path("own.py").write_text(OWN)
+    Path("s.yaml").write_text("agents: random\nworlds: own.py:Priced\nsteps: 2")
+    for price in (1, 1, 2):
+        Path("prices.json").write_text(json.dumps({"price": price}))
+        assert sweep("-j1") == 0
+    assert {path.name: rows(path / "runs.csv")[0]["price"] for path in Path("runs").iterdir()} == {
+        "s": "1",
+        "s-2": "2",
+    }
+
+
+def test_a_change_to_a_maps_image_starts_afresh():
+    Path("room.yaml").write_text(
+        "{image: room.png, resolution: 0.1, origin: [0, 0], free_thresh: 0.2}"
+    )
+    Path("s.yaml").write_text("agents: random\nworlds: {name: turtlebot, map: room.yaml}\nsteps: 1")
+    for side in (20, 30):
+        Image.new("L", (side, side), 255).save("room.png")
+        assert sweep("-j1") == 0
+    assert Path("runs/s-2/runs.csv").exists()
+
+
+def test_a_users_bug_is_reported_at_their_line(capsys):
+    Path("own.py").write_text(OWN)
+    Path("prices.json").write_text("{")
+    Path("s.yaml").write_text("agents: random\nworlds: own.py:Priced\nsteps: 2")
+    assert sweep("-j1") == 1
+    assert "own.py, line 13" in capsys.readouterr().err
+
+
+def test_runs_that_no_seed_changes_count_once(capsys):
+    Path("own.py").write_text(OWN)
+    Path("s.yaml").write_text(
+        "agents: own.py:First, random\nseeds: 5\nsteps: 40\nworlds:\n"
+        "- {name: small_loop, start: '1,1,0', label: one}\n"
+        "- {name: small_loop, start: all, seeds: 2}"
+    )
+    assert sweep("-j1", "--json") == 0
+    bumps = [each["scores"]["bumps"] for each in json.loads(capsys.readouterr().out)["conditions"]]
+    assert [each["n"] for each in bumps] == [1, 5, 48, 96]
+    assert bumps[0]["low"] is None

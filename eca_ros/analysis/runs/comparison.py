@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Iterable, Mapping, Sequence
+import zlib
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from eca_ros.analysis.runs import games
+from eca_ros.analysis.runs.independence import independent
 from eca_ros.analysis.runs.scores import Curve, Scored, spread
+from eca_ros.analysis.runs.trace import Trace
 from eca_ros.analysis.statistics import Estimate, estimate, proportion
 from eca_ros.analysis.summary import Summary
 
@@ -29,8 +32,8 @@ _BOUNDS = {
 class Entry:
     """As much of a run as a comparison needs."""
 
-    identity: str
-    """Entries that share this are the same sample."""
+    identity: tuple[str, Hashable, Hashable]
+    """Its start, its seed and its stream, as `independent` takes them."""
     settings: Mapping[str, Any]
     unit: str
     length: float
@@ -47,11 +50,11 @@ def entries(scored: Scored, run: Summary) -> list[Entry]:
     agent |= {key: run[key] for key in ("version", "resumed", "learning")}
     agent["agent"] = run["agent"] or "unknown agent"
     length = len(scored.stream.items) if scored.stream else run["interactions"]
-    identity = run["run_id"] if run["agent"] else str(id(scored))
+    start = json.dumps([run["world_parameters"].get(key) for key in _REPLICATES])
+    identity = start, run["seed"], (_checksum(scored.trace), repr(scored.scores))
     found = [Entry(identity, agent | world, scored.unit, length, scored.scores, scored.curves)]
     if scored.baseline:
-        # Without noise, every seed gives the baseline the very same game.
-        game = json.dumps([world, length, scored.baseline])
+        game = start, run["seed"], repr(scored.baseline)
         settings = {"agent": games.BASELINE, **world}
         found.append(
             Entry(game, settings, "samples", length, scored.baseline, scored.baseline_curves)
@@ -62,9 +65,13 @@ def entries(scored: Scored, run: Summary) -> list[Entry]:
 def compare(found: Iterable[Entry]) -> list[Summary]:
     """Describe each group: what sets it apart, and its scores and curves with 95% intervals."""
     alike: dict[str, list[Entry]] = {}
-    for entry in {entry.identity: entry for entry in found}.values():
+    for entry in found:
         alike.setdefault(json.dumps(entry.settings, sort_keys=True), []).append(entry)
-    groups = [group for each in alike.values() for group in _by_length(each)]
+    groups = [
+        [group[index] for index in independent([entry.identity for entry in group])]
+        for each in alike.values()
+        for group in _by_length(each)
+    ]
     groups.sort(key=lambda group: (group[0].settings["world"], group[0].settings["agent"]))
     return [
         {
@@ -84,6 +91,12 @@ def compare(found: Iterable[Entry]) -> list[Summary]:
         }
         for group in groups
     ]
+
+
+def _checksum(trace: Trace) -> int:
+    """Tell a run from others by what it enacted and where it went, and not by when."""
+    steps = [trace.columns[name] for name in ("enacted", "value", "x", "y")]
+    return zlib.crc32(np.array(steps).tobytes(), zlib.crc32(trace.sensed.tobytes()))
 
 
 def _by_length(alike: Sequence[Entry]) -> list[list[Entry]]:

@@ -5,14 +5,13 @@ from __future__ import annotations
 import contextlib
 import fcntl
 import glob
-import itertools
 import os
 import re
 import time
 from pathlib import Path
 
 from eca_ros.enaction.errors import InputError
-from eca_ros.storage.atomic import replace_file
+from eca_ros.storage.atomic import fresh_path, replace_file
 
 
 def default_path(namespace: str, agent: str) -> Path:
@@ -51,9 +50,7 @@ class StateFile:
     def retire(self) -> Path:
         """Move the saved life aside under a dated name that is new, and return that."""
         stem = f"{self.path.stem}-{time.strftime('%Y%m%d-%H%M%S')}"
-        stems = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-        kept = next(path for path in map(self.path.with_stem, stems) if not path.exists())
-        return self.path.rename(kept)
+        return self.path.rename(fresh_path(self.path.with_stem(stem)))
 
     def release(self) -> None:
         """Give up the claim."""

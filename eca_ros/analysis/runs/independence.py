@@ -1,0 +1,19 @@
+"""Which of some runs are independent trials."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+
+
+def independent(runs: Sequence[tuple[Hashable, Hashable, Hashable]]) -> list[int]:
+    """Return the indices of the runs that count. Each run is its start, its seed and its stream.
+
+    A run that was merely done again counts once. So do runs from one start, where no seed changed
+    any stream. Where seeds do matter, two that give the same stream by chance are two draws, and
+    to drop one would bias the mean.
+    """
+    seedless = len({start for start, _, _ in runs}) == len({(a, b) for a, _, b in runs})
+    first: dict[Hashable, int] = {}
+    for index, run in enumerate(runs):
+        first.setdefault(run[0] if seedless else run, index)
+    return list(first.values())
