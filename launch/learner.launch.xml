@@ -10,7 +10,10 @@
   <arg name="config" default="$(find-pkg-share eca_ros)/config/small_loop.yaml"
        description="A parameter file, for all that has no argument here."/>
 
-  <node pkg="eca_ros" exec="agent" namespace="$(var namespace)" on_exit="shutdown">
+  <include file="$(dirname)/lifetime.launch.py"/>
+
+  <node pkg="eca_ros" exec="agent" namespace="$(var namespace)">
+    <env name="ECA_ROS_REQUIRED" value="1"/>
     <param from="$(var config)"/>
     <param name="agent" value="$(var agent)" type="str"/>
     <param name="steps" value="$(var steps)"/>
@@ -19,8 +22,8 @@
     <param name="wait_for_recorder" value="$(var record)"/>
   </node>
 
-  <node pkg="eca_ros" exec="recorder" namespace="$(var namespace)" on_exit="shutdown"
-        if="$(var record)">
+  <node pkg="eca_ros" exec="recorder" namespace="$(var namespace)" if="$(var record)">
+    <env name="ECA_ROS_REQUIRED" value="1"/>
     <param name="bag" value="$(var bag)" type="str"/>
   </node>
 </launch>

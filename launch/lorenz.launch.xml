@@ -13,9 +13,10 @@
        description="A parameter file, for all that has no argument here."/>
   <arg name="localhost" default="true" description="Keep discovery on this machine."/>
 
-  <include file="$(dirname)/localhost.launch.xml" if="$(var localhost)"/>
+  <include file="$(dirname)/localhost.launch.py" if="$(var localhost)"/>
 
-  <node pkg="eca_ros" exec="lorenz" namespace="$(var namespace)" on_exit="shutdown">
+  <node pkg="eca_ros" exec="lorenz" namespace="$(var namespace)">
+    <env name="ECA_ROS_REQUIRED" value="1"/>
     <param from="$(var config)"/>
     <param name="file" value="$(var file)" type="str"/>
     <param name="rate" value="$(var rate)"/>

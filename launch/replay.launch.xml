@@ -7,7 +7,8 @@
   <arg name="namespace" default="replay" description="The namespace of the markers."/>
   <arg name="rviz" default="true" description="Start RViz."/>
 
-  <include file="$(dirname)/localhost.launch.xml"/>
+  <include file="$(dirname)/lifetime.launch.py"/>
+  <include file="$(dirname)/localhost.launch.py"/>
 
   <node pkg="eca_ros" exec="player" namespace="$(var namespace)">
     <param name="bag" value="$(var bag)" type="str"/>

@@ -14,9 +14,10 @@
   <arg name="rviz" default="false" description="Start RViz."/>
   <arg name="localhost" default="true" description="Keep discovery on this machine."/>
 
-  <include file="$(dirname)/localhost.launch.xml" if="$(var localhost)"/>
+  <include file="$(dirname)/localhost.launch.py" if="$(var localhost)"/>
 
-  <node pkg="eca_ros" exec="small_loop" namespace="$(var namespace)" on_exit="shutdown">
+  <node pkg="eca_ros" exec="small_loop" namespace="$(var namespace)">
+    <env name="ECA_ROS_REQUIRED" value="1"/>
     <param from="$(var config)"/>
     <param name="map" value="$(var map)" type="str"/>
     <param name="rate" value="$(var rate)"/>

@@ -23,7 +23,8 @@
   <arg name="config" default="$(find-pkg-share eca_ros)/config/turtlebot.yaml"
        description="A parameter file, for all that has no argument here."/>
 
-  <include file="$(dirname)/localhost.launch.xml" if="$(var localhost)"/>
+  <include file="$(dirname)/lifetime.launch.py"/>
+  <include file="$(dirname)/localhost.launch.py" if="$(var localhost)"/>
 
   <group if="$(var robot_half)">
     <!-- No default: a robot that is driven with another's outline touches things. -->
@@ -32,6 +33,7 @@
 
     <node pkg="eca_ros" exec="watchdog" namespace="$(var namespace)"
           respawn="true" respawn_delay="0.5">
+      <env name="ECA_ROS_DETACHED" value="1"/>
       <param name="robot" value="$(var robot)" type="str"/>
       <param name="cmd_vel_type" value="$(var cmd_vel_type)" type="str"/>
       <param name="use_sim_time" value="$(var use_sim_time)"/>

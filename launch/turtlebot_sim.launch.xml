@@ -19,11 +19,12 @@
   <arg name="rviz" default="false" description="Start RViz."/>
   <arg name="localhost" default="true" description="Keep discovery on this machine."/>
 
-  <include file="$(dirname)/localhost.launch.xml" if="$(var localhost)"/>
+  <include file="$(dirname)/localhost.launch.py" if="$(var localhost)"/>
   <set_env name="ECA_ROS_LOCALHOST" value="$(var localhost)"/>
   <set_remap from="/clock" to="$(var clock)"/>
 
-  <node pkg="eca_ros" exec="turtlebot_sim" namespace="$(var namespace)" on_exit="shutdown">
+  <node pkg="eca_ros" exec="turtlebot_sim" namespace="$(var namespace)">
+    <env name="ECA_ROS_REQUIRED" value="1"/>
     <param from="$(var config)"/>
     <param name="robot" value="$(var robot)" type="str"/>
     <param name="map" value="$(var map)" type="str"/>

@@ -4,10 +4,12 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-# Set before any test imports rclpy or starts a node, so that no packet leaves this machine.
-os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
-os.environ.pop("ROS_STATIC_PEERS", None)
-os.environ.pop("ROS_DISCOVERY_SERVER", None)
+from eca_ros.nodes.support import discovery
+
+# Before any test imports rclpy or starts a node, so that no packet leaves this machine.
+discovery.confine()
+# Humble checks the type of every field of a message; later distributions only when asked.
+os.environ["ROS_PYTHON_CHECK_FIELDS"] = "1"
 
 settings.register_profile(
     "seeded",

@@ -4,6 +4,7 @@ The ROS wheels have no `ros2 launch`, so the files are read here and their nodes
 """
 
 import re
+import shlex
 import subprocess
 import sys
 import time
@@ -66,6 +67,28 @@ def test_each_argument_is_described_declared_before_use_and_used(file):
 @each_file
 def test_the_file_holds_no_logic(file):
     assert not re.findall(r"\$\((?:eval|command)\b", file.read_text(encoding="utf-8"))
+
+
+@each_file
+def test_no_quote_spans_a_substitution(file):
+    """Launch splits a command line at its substitutions first, and each piece into words."""
+    for node in elements(file, "node"):
+        for attribute in ("args", "ros_args"):
+            for piece in re.split(r"\$\([^)]*\)", node.get(attribute, "")):
+                shlex.split(piece)
+
+
+@each_file
+def test_each_node_has_only_attributes_that_every_humble_parses(file):
+    known = {"pkg", "exec", "name", "namespace", "args", "ros_args", "output", "if", "unless"}
+    for node in elements(file, "node"):
+        assert set(node.attrib) <= known | {"respawn", "respawn_delay"}
+
+
+@each_file
+def test_each_package_that_is_launched_is_in_the_manifest(file):
+    declared = {element.text for element in elements(resource("package.xml"), "exec_depend")}
+    assert {node.get("pkg") for node in elements(file, "node")} <= {"eca_ros", *declared}
 
 
 @each_file

@@ -50,9 +50,6 @@ class WatchdogParameters(BaseParameters):
     """Whose limits hold."""
 
     robot: str = parameter("tb3_burger", "The robot's profile, as the body has it.")
-    detach: bool = parameter(
-        False, "Leave the terminal's session, to outlive a signal that hits all the other nodes."
-    )
 
 
 class WatchdogNode(BaseNode):
@@ -61,9 +58,6 @@ class WatchdogNode(BaseNode):
     def __init__(self) -> None:
         super().__init__("watchdog")
         self._given = self.settings.read(WatchdogParameters)
-        if self._given.detach:
-            with contextlib.suppress(PermissionError):  # It leads a process group already.
-                os.setsid()
         self._watchdog = Watchdog(load_profile(self._given.robot).drive)
         # Two empty files tell a respawned watchdog what the last one knew.
         domain = self.context.get_domain_id()
@@ -210,7 +204,10 @@ def _first_guess(wanted: str) -> str:
 
 
 def main() -> int:
-    """Run the node."""
+    """Run the node. Detached, it outlives a signal that stops or kills its whole launch."""
+    if os.environ.get("ECA_ROS_DETACHED"):
+        with contextlib.suppress(PermissionError):  # It leads a process group already.
+            os.setsid()
     return run(WatchdogNode, "watchdog")
 
 

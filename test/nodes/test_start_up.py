@@ -1,6 +1,7 @@
 """Mistakes stop a node at once, with a line that names the fix."""
 
 import pytest
+from nodes.hosts import Link
 
 from eca_ros.nodes.support import discovery
 
@@ -37,10 +38,26 @@ def test_the_pypi_build_stays_on_localhost_unless_told_otherwise(monkeypatch, gi
     assert discovery.os.environ[discovery.RANGE] == expected
 
 
-def test_confinement_drops_a_robots_peers_and_works_on_humble():
-    robot = {"ROS_DISTRO": "humble", "ROS_LOCALHOST_ONLY": "0", "ROS_DISCOVERY_SERVER": "robot"}
-    assert discovery.confined(robot) == {
-        "ROS_DISTRO": "humble",
-        "ROS_LOCALHOST_ONLY": "1",
-        discovery.RANGE: "LOCALHOST",
-    }
+def test_confinement_drops_a_robots_peers_and_holds_on_humble_with_cyclone_dds():
+    humble = {"ROS_DISTRO": "humble", "RMW_IMPLEMENTATION": "rmw_cyclonedds_cpp"}
+    robot = {**humble, "ROS_LOCALHOST_ONLY": "0", "ROS_DISCOVERY_SERVER": "robot"}
+    confined = {**humble, "ROS_LOCALHOST_ONLY": "1", discovery.RANGE: "LOCALHOST"}
+    assert discovery.confined(robot) == confined
+
+
+def test_on_humble_a_simulation_is_heard_on_its_machine_and_by_no_other(graph):
+    # With this range, Jazzy's Fast DDS does as Humble's: it multicasts unless a profile forbids it.
+    plain = {discovery.RANGE: "SYSTEM_DEFAULT"}
+    with Link() as link:
+        link.robot.env = link.laptop.env = plain
+        far = link.robot.start(graph, "agent", namespace="sim")
+        control = link.robot.start(graph, "agent", namespace="open", steps=1)
+        near = link.laptop.start(graph, "agent", namespace="sim", steps=1)
+        link.laptop.start(graph, "small_loop", namespace="open")
+        link.laptop.env = discovery.confined({"ROS_DISTRO": "humble"}) | plain
+        link.laptop.start(graph, "small_loop", namespace="sim")
+        assert (near.wait(), control.wait()) == (0, 0)
+        graph.spin(2)
+        assert far.stop() == 0
+    assert "waiting for a body on /sim/coupling" in far.output
+    assert "enacted" not in far.output

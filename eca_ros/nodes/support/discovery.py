@@ -26,8 +26,24 @@ def confined(environment: Mapping[str, str]) -> dict[str, str]:
     """Return a copy of an environment in which discovery cannot leave this machine."""
     kept = {name: value for name, value in environment.items() if name not in _WAYS_OUT}
     if kept.get("ROS_DISTRO") == "humble":
-        kept["ROS_LOCALHOST_ONLY"] = "1"
+        kept |= _humble_localhost(kept)
     return {**kept, RANGE: "LOCALHOST"}
+
+
+def _humble_localhost(environment: Mapping[str, str]) -> dict[str, str]:
+    """Return what stands in for the range, which Humble lacks.
+
+    ROS_LOCALHOST_ONLY would hide the nodes from every terminal and simulator that has not set it.
+    """
+    fast_dds = "fastrtps" in (environment.get("RMW_IMPLEMENTATION") or "fastrtps")
+    if not fast_dds or environment.get("ROS_LOCALHOST_ONLY") == "1":
+        return {"ROS_LOCALHOST_ONLY": "1"}
+    return {
+        # Naming the middleware keeps another, which would ignore the profile, from being picked.
+        "RMW_IMPLEMENTATION": environment.get("RMW_IMPLEMENTATION") or "rmw_fastrtps_cpp",
+        "FASTRTPS_DEFAULT_PROFILES_FILE": str(resource("config", "dds", "fastdds2_localhost.xml")),
+        "SKIP_DEFAULT_XML_FILE": "1",
+    }
 
 
 def confine() -> None:
