@@ -60,5 +60,15 @@ foreach(node IN LISTS nodes)
   install_launcher(${node} eca_ros.nodes.${node} lib/${PROJECT_NAME})
 endforeach()
 
+# The tests that need only what rosdep installs. `make test` runs them all.
+if(BUILD_TESTING)
+  find_package(ament_cmake_pytest REQUIRED)
+  foreach(path protocol nodes/test_agent.py nodes/test_body.py)
+    get_filename_component(name ${path} NAME_WE)
+    ament_add_pytest_test(${name} test/${path} TIMEOUT 600
+      APPEND_ENV "PYTHONPATH=${PROJECT_SOURCE_DIR}/test")
+  endforeach()
+endif()
+
 ament_export_dependencies(rosidl_default_runtime)
 ament_package()

@@ -53,12 +53,15 @@ venv: ## Set up .venv, and rebuild the messages if they changed
 		{ echo "Missing Python 3.10 or later. Name one with: make PYTHON=python3.12" >&2; exit 1; }
 	@$(PYTHON) scripts/environment.py .venv
 
-lock: ## Update requirements.lock from pyproject.toml; ARGS=--upgrade moves the pins
+lock: ## Update requirements.lock and requirements-colcon.txt from pyproject.toml; ARGS=--upgrade moves the pins
 	@test -x $(BIN)/uv || $(MAKE) venv
 	sed -n '/^requires = /,/^]/s/^  "\(.*\)",$$/\1/p' pyproject.toml | \
 		$(BIN)/uv pip compile - pyproject.toml --all-extras --group dev --universal \
 		--python-version 3.10 --no-annotate --custom-compile-command "make lock" \
 		--quiet --output-file requirements.lock $(ARGS)
+	{ echo "# The libraries of pyproject.toml without its ROS wheels. Written by make lock."; \
+		sed -n '/^dependencies = /,/^]/{/"ros-/d; s/^  "\(.*\)",$$/\1/p}' pyproject.toml; \
+	} > requirements-colcon.txt
 
 clean: ## Remove the environments, builds and caches; recorded runs stay
 	rm -rf .venv $(BENCH) node_modules build dist *.egg-info .hypothesis .*_cache

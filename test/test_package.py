@@ -77,10 +77,10 @@ def test_the_manifest_names_what_a_robot_needs():
     assert keys >= ROBOT_KEYS | set(filter(is_ros, imported_modules()))
 
 
-def test_the_install_page_lists_the_libraries_that_rosdep_leaves_out():
-    page = (ROOT / "docs" / "install.md").read_text(encoding="utf-8")
-    (command,) = re.findall(r'^pip install "numpy<2" (.*)$', page, re.MULTILINE)
-    assert set(command.split()) == LIBRARIES - {"numpy", "pyyaml"}
+def test_a_colcon_workstation_gets_each_library_at_the_version_that_pip_would():
+    lines = (ROOT / "requirements-colcon.txt").read_text(encoding="utf-8").splitlines()
+    listed = [Requirement(line) for line in lines if not line.startswith("#")]
+    assert listed == [r for r in DEPENDENCIES if r.name in LIBRARIES], "run `make lock`"
 
 
 def test_the_lock_file_pins_every_requirement_and_names_no_place():
