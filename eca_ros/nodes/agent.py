@@ -9,16 +9,17 @@ import time
 from dataclasses import dataclass
 
 from eca_ros.enaction.errors import InputError
+from eca_ros.enaction.motion import Motion
 from eca_ros.enaction.parameters import Parameters, parameter
 from eca_ros.msg import Coupling, EnactedInteraction
 from eca_ros.nodes.base import CRASHED, BaseNode, run
-from eca_ros.nodes.display.markers import Drawing, MarkerTopic
+from eca_ros.nodes.display.agent_markers import AgentMarkers, AgentView
 from eca_ros.nodes.status import ERROR, OK, WARN, Condition, steady_timer
 from eca_ros.nodes.support import topics
 from eca_ros.nodes.support.agent_topics import AgentTopics
 from eca_ros.nodes.support.checkpointer import Checkpointer
 from eca_ros.protocol.agent import AgentSide
-from eca_ros.protocol.odometry import Sample
+from eca_ros.protocol.odometry import StampedPose
 from eca_ros.protocol.wire import REPEAT, Announcement, Reply, check_id
 from eca_ros.storage.messages import parsing
 from eca_ros.storage.messages.building import Message
@@ -36,7 +37,7 @@ class RunParameters(Parameters):
     paused: bool = parameter(False, "Start paused.")
     wait_for_recorder: bool = parameter(False, "Begin only once a recorder node has matched.")
     listeners: int = parameter(0, "Begin only once `decision` has this many readers.", low=0)
-    base_frame: str = parameter("base_link", "The body's frame, in which markers are drawn.")
+    base_frame: str = parameter("base_link", "Markers' frame while there is no odometry.")
 
 
 class AgentNode(BaseNode):
@@ -54,7 +55,7 @@ class AgentNode(BaseNode):
         self._recorded_run = ""
         self._odometry = None
         self._topics = AgentTopics(self, self._advance)
-        self._markers = MarkerTopic(self, self._draw, self._enacted)
+        self._markers = AgentMarkers(self, self._given.base_frame, self._view)
         subscribe = self.create_subscription
         subscribe(EnactedInteraction, "enacted", self._hear_reply, topics.RELIABLE)
         subscribe(Coupling, "coupling", self._hear_body, topics.LATCHED_READER)
@@ -116,16 +117,20 @@ class AgentNode(BaseNode):
             return
         body = Announcement(message.body_id, coupling, message.uses_odometry)
         self._topics.body_id = body.id
-        if body.uses_odometry and self._odometry is None:
-            odometry = topics.message_type("nav_msgs/msg/Odometry")
-            self._odometry = self.create_subscription(
-                odometry, "odom", self._hear_odometry, topics.SENSOR
-            )
+        if body.uses_odometry:
+            self._subscribe_odometry()
         if self._side is None:
             self._meet(body)
         else:
             self._side.hear_body(body, time.monotonic())
         self._advance()
+
+    def _subscribe_odometry(self) -> None:
+        if self._odometry is None:
+            kind = topics.message_type("nav_msgs/msg/Odometry")
+            self._odometry = self.create_subscription(
+                kind, "odom", self._hear_odometry, topics.SENSOR
+            )
 
     def _meet(self, body: Announcement) -> None:
         try:
@@ -154,8 +159,9 @@ class AgentNode(BaseNode):
         if self._side is None:
             return
         try:
-            stamp = parsing.read_stamp(message.header)
-            self._side.hear_odometry(Sample(stamp, parsing.read_odometry(message)))
+            pose = StampedPose(parsing.read_stamp(message.header), parsing.read_odometry(message))
+            self._markers.add_odometry(message.header.frame_id, pose)
+            self._side.hear_odometry(pose)
         except InputError as error:
             self.status.refuse("odom", error)
         self._advance()
@@ -215,12 +221,19 @@ class AgentNode(BaseNode):
             with contextlib.suppress(InputError):
                 self._save()
 
-    def _draw(self, drawing: Drawing) -> None:
-        agent = self._side and self._side.agent
-        # With nothing pending, asking for reasons would make the agent choose.
-        explanation = agent.explain() if agent and agent.pending else self._topics.explanation
-        if agent and explanation:
-            drawing.mind(explanation, agent.coupling.place_size, self._given.base_frame)
+    def _view(self) -> AgentView | None:
+        """Return what the markers show. It is asked for only while they have a reader."""
+        self._subscribe_odometry()
+        side, last = self._side, self._topics.last_decision
+        if side is not None and side.agent.pending:
+            explanation, moved = side.agent.explain(), None
+        elif side is not None and last is not None:
+            # With nothing pending, asking for reasons would make the agent choose.
+            explanation, moved = last.explanation, last.enacted and last.enacted.displacement
+        else:
+            return None
+        size = side.agent.coupling.place_size
+        return AgentView(explanation, self._topics.knowledge, size, side.stamp, moved or Motion())
 
     def _say(self, text: str) -> None:
         self.get_logger().info(text)

@@ -10,7 +10,7 @@ from pathlib import Path
 from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.parameters import Parameters, parameter
 from eca_ros.nodes.base import BaseNode, run
-from eca_ros.nodes.display.markers import Drawing, MarkerTopic
+from eca_ros.nodes.display.markers import Layer, MarkerTopic
 from eca_ros.nodes.display.playback import Playback
 from eca_ros.nodes.status import OK, WARN, Condition, steady_timer
 from eca_ros.nodes.support import discovery
@@ -45,15 +45,19 @@ class Player(BaseNode):
         self._waits = playback.play(1 / given.rate)
         self._ahead = 0.0
         """Seconds of the bag until its next message."""
-        self._markers = MarkerTopic(self, self._draw, lambda: playback.messages)
-        self._drawn_scene = playback.scene
+        self._markers = MarkerTopic(
+            self,
+            Layer(lambda drawing: drawing.maze(playback.scene), lambda: playback.scene),
+            Layer(playback.draw, lambda: playback.messages),
+            Layer(playback.draw_places, lambda: playback.messages),
+        )
         steady_timer(self, _FRAME, self._advance)
         for loss in self._bag.losses:
             self.status.refuse("the bag", loss)
 
     def condition(self) -> Condition:
         """Return whether it plays."""
-        if not self._markers.listeners:
+        if not self._markers.readers:
             return Condition(WARN, "waiting for a reader of `markers`, such as RViz")
         decision = self._playback.decision
         text = f"playing {self._bag.path}" if self._speed else "paused; waiting for a speed"
@@ -67,7 +71,7 @@ class Player(BaseNode):
         self._speed = speed
 
     def _advance(self) -> None:
-        if not self._markers.listeners:
+        if not self._markers.readers:
             return
         self._ahead -= _FRAME * self._speed
         deadline = time.monotonic() + _FRAME / 2
@@ -78,13 +82,6 @@ class Player(BaseNode):
                 return
             self._ahead += wait
         self._ahead = max(self._ahead, 0.0)
-
-    def _draw(self, drawing: Drawing) -> None:
-        scene = self._playback.scene
-        if self._markers.newcomer or scene is not self._drawn_scene:
-            self._drawn_scene = scene
-            drawing.maze(scene)
-        self._playback.draw(drawing)
 
 
 def main() -> int:

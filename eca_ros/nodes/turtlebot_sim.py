@@ -13,18 +13,18 @@ from eca_ros.enaction.interaction import Enacted, Intended
 from eca_ros.enaction.parameters import Parameters, parameter
 from eca_ros.enaction.world import Truth, World
 from eca_ros.msg import EnactedInteraction, IntendedInteraction, WatchdogStatus
-from eca_ros.msg import Truth as TruthMessage
-from eca_ros.nodes.base import BaseNode, deliver, run
-from eca_ros.nodes.display.markers import Drawing, MarkerTopic
+from eca_ros.nodes.base import BaseNode, run
+from eca_ros.nodes.display.markers import Layer, MarkerTopic
 from eca_ros.nodes.status import ERROR, OK, WARN, Condition, steady_timer
 from eca_ros.nodes.support import discovery, topics
+from eca_ros.nodes.support.truth import TruthTopic
 from eca_ros.nodes.turtlebot_io.sim_topics import DriverTopics, nanoseconds
 from eca_ros.nodes.turtlebot_io.velocity import NEWEST, STATUS_TOPIC, read_velocity
 from eca_ros.robot.body import TICK
 from eca_ros.robot.diagnostics.wiring import TWISTS
 from eca_ros.simulation.base import Base, SimulationParameters
 from eca_ros.simulation.scorer import RobotScorer
-from eca_ros.storage.messages.building import Message, Messages
+from eca_ros.storage.messages.building import Message
 from eca_ros.storage.messages.parsing import read_stamp
 
 LOCALHOST = "ECA_ROS_LOCALHOST"
@@ -32,11 +32,10 @@ LOCALHOST = "ECA_ROS_LOCALHOST"
 
 _BACKLOG = 1.0
 _SHORTEST_WAIT = 0.002
-_DELIVERY_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
-class NodeParameters(Parameters):
+class SimulatorParameters(Parameters):
     """What the node takes, beside the simulation's own parameters."""
 
     seed: int = parameter(0, "The seed of slip and noise.", low=0, high=catalog.MAX_SEED)
@@ -50,8 +49,8 @@ class NodeParameters(Parameters):
     listeners: int = parameter(0, "Begin only once `truth` has this many readers.", low=0)
 
 
-class _Stage(World):
-    """The arena as a world whose truth can be told. Its body is in another process."""
+class _ScoredArena(World):
+    """The arena as a `World`, for `truth`. Its body is in another process."""
 
     def __init__(self, parameters: SimulationParameters, seed: int) -> None:
         super().__init__(seed=seed, parameters=parameters)
@@ -70,15 +69,14 @@ class SimulatorNode(BaseNode):
 
     def __init__(self) -> None:
         super().__init__("turtlebot_sim")
-        self._given = self.settings.read(NodeParameters, live={"speed": self._set_speed})
+        self._given = self.settings.read(SimulatorParameters, live={"speed": self._set_speed})
         self._speed = self._given.speed
-        self._stage = _Stage(self.settings.read(SimulationParameters), self._given.seed)
-        self._base = self._stage.base
-        self._messages = Messages(topics.message_type)
-        self._run_id, self._step, self._truth_readers = "", 0, 0
-        self._begun = self._answered = False
+        self._arena = _ScoredArena(self.settings.read(SimulationParameters), self._given.seed)
+        self._base = base = self._arena.base
+        self._run_id, self._step = "", 0
+        self._answered = False
         self._ticked = time.monotonic()
-        self._truth = self.create_publisher(TruthMessage, "truth", topics.RECORD)
+        self._truth = TruthTopic(self, self._arena, self._given.listeners)
         subscribe = self.create_subscription
         subscribe(IntendedInteraction, "intended", self._hear_intention, topics.RELIABLE)
         subscribe(EnactedInteraction, "enacted", self._hear_answer, topics.RELIABLE)
@@ -86,7 +84,12 @@ class SimulatorNode(BaseNode):
         twist = topics.message_type(TWISTS[self._given.cmd_vel_type])
         subscribe(twist, "cmd_vel", lambda each: self._base.command(read_velocity(each)), 10)
         self._drivers = DriverTopics(self, self._base)
-        self._markers = MarkerTopic(self, self._draw, lambda: self._base.time)
+        size = 2.5 * base.profile.footprint.radius
+        MarkerTopic(
+            self,
+            Layer(lambda drawing: drawing.maze(base.arena.scene), lambda: base.arena.scene),
+            Layer(lambda drawing: drawing.turtle(base.pose, size), lambda: base.pose),
+        )
         self._timer = steady_timer(self, TICK, self._beat)
 
     def condition(self) -> Condition:
@@ -100,15 +103,13 @@ class SimulatorNode(BaseNode):
             return Condition(ERROR, text, values)
         if base.touching:
             return Condition(WARN, "the robot touches something", values)
-        if not self._begun:
-            return Condition(
-                WARN, f"waiting for {self._given.listeners} readers of `truth`", values
-            )
+        if waiting := self._truth.waiting():
+            return Condition(WARN, waiting, values)
         return Condition(OK, f"simulating a {base.profile.name}", values)
 
     def close(self) -> None:
         """Let the last truth arrive."""
-        deliver(self._truth, seconds=_DELIVERY_SECONDS)
+        self._truth.close()
         self.get_logger().info(
             f"simulated {self._base.time:,.0f} s; contacts: {self._base.contacts}"
         )
@@ -123,10 +124,7 @@ class SimulatorNode(BaseNode):
             # Lost time is made up one tick a callback, so that commands get in between.
             self._ticked = max(self._ticked + self._period(), now - self._allowance())
             self._answered = False
-            self._begun = (
-                self._begun or self._truth.get_subscription_count() >= self._given.listeners
-            )
-            if self._begun:
+            if not self._truth.waiting():
                 self._drivers.publish(self._base.advance())
         wait = self._ticked + self._period() - time.monotonic()
         self._timer.timer_period_ns = nanoseconds(max(wait, _SHORTEST_WAIT))
@@ -153,21 +151,11 @@ class SimulatorNode(BaseNode):
     def _hear_answer(self, message: Message) -> None:
         if not message.fault and (message.run_id != self._run_id or message.step > self._step):
             self._run_id, self._step = message.run_id, message.step
-            self._stage.scorer.record(message.label)
+            self._arena.scorer.record(message.label)
             self._publish_truth()
 
     def _publish_truth(self) -> None:
-        readers = self._truth.get_subscription_count()
-        if readers > self._truth_readers:
-            self._messages = Messages(topics.message_type)  # A new one sends the scene again.
-        self._truth_readers = readers
-        header = self._messages.header(nanoseconds(self._base.time))
-        self._truth.publish(self._messages.truth(self._stage, header, self._run_id, self._step))
-
-    def _draw(self, drawing: Drawing) -> None:
-        if self._markers.newcomer:
-            drawing.maze(self._base.arena.scene)
-        drawing.turtle(self._base.pose, 2.5 * self._base.profile.footprint.radius)
+        self._truth.publish(nanoseconds(self._base.time), self._run_id, self._step)
 
 
 def main() -> int:

@@ -8,7 +8,7 @@ from typing import Protocol
 from eca_ros.enaction.agent import Agent
 from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.loop import Decision, Life
-from eca_ros.protocol.odometry import OdometryTracker, Sample
+from eca_ros.protocol.odometry import OdometryTracker, StampedPose
 from eca_ros.protocol.wire import (
     GAME_OVER,
     LEASE,
@@ -72,6 +72,11 @@ class AgentSide:
         """The number of the next intention, or of the one that is out."""
         return self._life.step
 
+    @property
+    def stamp(self) -> int:
+        """When the last learned interaction ended, in odometry's clock; 0 before the first."""
+        return self._learned.stamp if self._learned else 0
+
     def hear_body(self, body: Announcement, now: float) -> None:
         """Take an announcement. Another id means that continuity was lost."""
         if body.id == self.body.id:
@@ -104,7 +109,7 @@ class AgentSide:
             self._reply, self._fault_heard = reply, _NEVER
             self._slowest = max(now - self._asked, self._slowest * _FADING)
 
-    def hear_odometry(self, sample: Sample) -> None:
+    def hear_odometry(self, sample: StampedPose) -> None:
         """Take a pose."""
         if self.body.uses_odometry and not self._odometry.hear(sample):
             self._interrupt()

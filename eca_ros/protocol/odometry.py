@@ -17,7 +17,7 @@ _LONGEST_MOVE_TO_ORIGIN = 1.5
 _AT_ORIGIN = 0.05
 
 
-class Sample(NamedTuple):
+class StampedPose(NamedTuple):
     """A pose, stamped in nanoseconds."""
 
     stamp: int
@@ -29,13 +29,13 @@ class OdometryTracker:
 
     def __init__(self, place_size: float) -> None:
         self._place_size = place_size
-        self._samples: deque[Sample] = deque(maxlen=_MOST_SAMPLES)
-        self._start: Sample | None = None
+        self._samples: deque[StampedPose] = deque(maxlen=_MOST_SAMPLES)
+        self._start: StampedPose | None = None
         self._borrowed_until: int | None = None
         self._guessed = True
         self._behind: list[int] = []
 
-    def hear(self, sample: Sample) -> bool:
+    def hear(self, sample: StampedPose) -> bool:
         """Take a sample. Returns False if odometry was reset, and all before it is void."""
         continuous = True
         if self._samples:
@@ -78,7 +78,7 @@ class OdometryTracker:
             self._samples.popleft()
         self._start, self._guessed, self._borrowed_until = self._samples[0], False, None
 
-    def _first_from(self, stamp: int) -> Sample | None:
+    def _first_from(self, stamp: int) -> StampedPose | None:
         if not self._samples or self._samples[-1].stamp < stamp:
             return None
         return next(sample for sample in self._samples if sample.stamp >= stamp)

@@ -3,7 +3,7 @@ import pytest
 from eca_ros import make_agent, make_world
 from eca_ros.catalog import describe_run
 from eca_ros.enaction.loop import trace
-from eca_ros.nodes.display.markers import Drawing
+from eca_ros.nodes.display.drawing import Drawing
 from eca_ros.nodes.display.playback import Playback
 from eca_ros.storage.bags.reader import Bag
 from eca_ros.storage.bags.run_writer import RunWriter
@@ -38,7 +38,7 @@ def test_a_bag_without_markers_is_shown_and_nothing_but_pictures_is_published(gr
     graph.until(lambda: "/markers" in published())
     assert set(published()) == {"/markers", "/diagnostics", "/rosout", "/parameter_events"}
     pictures = graph.listen("markers", "visualization_msgs/msg/MarkerArray")
-    graph.until(lambda: any(m.text.startswith("60:") for p in pictures for m in p.markers))
+    graph.until(lambda: any("\n60:" in m.text for p in pictures for m in p.markers))
     assert player.wait() == 0
     drawn = {marker.ns for picture in pictures for marker in picture.markers if not marker.action}
     assert drawn == {"maze", "turtle", "step", "spatial_memory", "bundles"}

@@ -9,7 +9,7 @@ from contextlib import suppress
 from eca_ros import Coupling, Enacted, InputError, Interaction, Motion, make_agent
 from eca_ros.protocol.agent import AgentSide
 from eca_ros.protocol.body import BodySide
-from eca_ros.protocol.odometry import Sample
+from eca_ros.protocol.odometry import StampedPose
 from eca_ros.protocol.wire import REPEAT, Announcement, Reply
 
 COUPLING = Coupling(
@@ -184,4 +184,4 @@ class BodyEnd:
 
     def publish_pose(self, stamp):
         if self.uses_odometry:
-            self.network.send(self.network.agents, "hear_odometry", Sample(stamp, self.pose))
+            self.network.send(self.network.agents, "hear_odometry", StampedPose(stamp, self.pose))

@@ -5,7 +5,7 @@ from protocol.network import COUPLING
 
 from eca_ros import Coupling, Enacted, InputError, Interaction, Motion, make_agent
 from eca_ros.protocol.agent import AgentSide
-from eca_ros.protocol.odometry import Sample
+from eca_ros.protocol.odometry import StampedPose
 from eca_ros.protocol.wire import GAME_OVER, Announcement, Reply
 
 SECOND = 10**9
@@ -25,7 +25,7 @@ class Ear:
         self.side.advance(now)
 
     def pose(self, stamp, x, now=0):
-        self.side.hear_odometry(Sample(stamp, Motion(x)))
+        self.side.hear_odometry(StampedPose(stamp, Motion(x)))
         self.side.advance(now)
 
 

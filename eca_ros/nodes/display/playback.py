@@ -14,17 +14,22 @@ from eca_ros.enaction.errors import InputError, unknown
 from eca_ros.enaction.loop import Decision
 from eca_ros.enaction.motion import Motion, Point
 from eca_ros.enaction.world import Scene
-from eca_ros.nodes.display.markers import Drawing
+from eca_ros.nodes.display.drawing import Drawing, memory_origin
 from eca_ros.robot.localization.mount import Frames, Mount, likeliest_profile
 from eca_ros.robot.sensing.scan import Scan
 from eca_ros.storage.bags.reader import Bag
 from eca_ros.storage.bags.records import Topic
 from eca_ros.storage.messages import parsing
-from eca_ros.storage.messages.types import COUPLING, DECISION, TRUTH
+from eca_ros.storage.messages.types import (
+    COUPLING,
+    DECISION,
+    KNOWLEDGE,
+    ODOMETRY,
+    SCAN,
+    TRANSFORMS,
+    TRUTH,
+)
 
-_ODOMETRY = "nav_msgs/msg/Odometry"
-_SCAN = "sensor_msgs/msg/LaserScan"
-_TRANSFORMS = "tf2_msgs/msg/TFMessage"
 _LONGEST_SILENCE = 2.0
 _ROBOT_PLACE = 0.5
 _SAMPLES_SHOWN = 400
@@ -40,14 +45,16 @@ class Playback:
         self._takers: dict[str, Callable[[Any], None]] = {
             COUPLING: self._take_coupling,
             DECISION: self._take_decision,
+            KNOWLEDGE: self._take_knowledge,
             TRUTH: self._take_truth,
-            _ODOMETRY: self._take_odometry,
-            _SCAN: self._take_scan,
-            _TRANSFORMS: lambda message: self._frames.add(message.transforms),
+            ODOMETRY: self._take_odometry,
+            SCAN: self._take_scan,
+            TRANSFORMS: lambda message: self._frames.add(message.transforms),
         }
         self.messages = 0
         self.scene = Scene()
         self.decision: Decision | None = None
+        self._knowledge = ""
         self._senses, self._place_size = "", _ROBOT_PLACE
         self._true_poses: deque[tuple[int, Motion]] = deque(maxlen=64)
         self._odometry: Motion | None = None
@@ -71,7 +78,7 @@ class Playback:
             self.messages += 1
 
     def draw(self, drawing: Drawing) -> None:
-        """Draw all but the maze, which seldom changes."""
+        """Draw the body, what it senses, and the last decision."""
         size = self._place_size
         if self._true_poses or self._odometry is not None:
             drawing.turtle(self._pose() if self._rolls() else self._decided_at, size)
@@ -85,11 +92,17 @@ class Playback:
             step, intended, explanation, enacted = self.decision
             outcome = enacted.label if enacted else "interrupted"
             text = f"{step}: intended {intended.label}, enacted {outcome}"
-            drawing.caption("step", text, (self._decided_at.x, self._decided_at.y + size), size / 5)
-            drawing.mind(explanation, size, at=self._decided_at)
+            drawing.caption("step", text, (0.0, 0.0), size, line=7)
+            drawing.explanation(explanation, size, self._decided_at)
+
+    def draw_places(self, drawing: Drawing) -> None:
+        """Draw the places that the agent remembered when its knowledge was last recorded."""
+        size, decision = self._place_size, self.decision
+        origin = decision and memory_origin(decision.explanation, size, self._decided_at)
+        drawing.remembered_places(self._knowledge, size, origin)
 
     def _wanted(self, topic: Topic) -> bool:
-        if topic.type == _TRANSFORMS:
+        if topic.type == TRANSFORMS:
             return topic.name in ("/tf_static", f"{self._namespace}/tf_static")
         return topic.type in self._takers and namespace_of(topic) == self._namespace
 
@@ -115,10 +128,11 @@ class Playback:
                 self._sensed.clear()
             self._sensed += decision.enacted.sensed
 
+    def _take_knowledge(self, message: Any) -> None:
+        self._knowledge = message.knowledge
+
     def _take_truth(self, message: Any) -> None:
-        pose, _, scene = parsing.read_truth(message, self.scene)
-        if scene != self.scene:
-            self.scene = scene
+        pose, _, self.scene = parsing.read_truth(message, self.scene)
         if pose is not None:
             self._true_poses.append((message.step, pose))
             self._correction = pose.then(Motion().since(self._odometry or Motion()))
@@ -145,7 +159,7 @@ def _choose_namespace(bag: Bag, wanted: str) -> str:
     """Return the namespace that is asked for, or else the first with a run, or with a robot."""
     found = {
         namespace_of(topic): None
-        for kind in (DECISION, _ODOMETRY, _SCAN)
+        for kind in (DECISION, ODOMETRY, SCAN)
         for topic in bag.topics
         if topic.type == kind and topic.count
     }

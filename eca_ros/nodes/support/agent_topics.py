@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import math
 import time
 from collections.abc import Callable
 
 from eca_ros import catalog
 from eca_ros.enaction.agent import Agent
 from eca_ros.enaction.errors import InputError
-from eca_ros.enaction.explanation import Explanation
 from eca_ros.enaction.loop import Decision
 from eca_ros.msg import Decision as DecisionMessage
 from eca_ros.msg import IntendedInteraction, Knowledge, Run
@@ -19,7 +17,10 @@ from eca_ros.nodes.support import topics
 from eca_ros.protocol.wire import REPEAT, Request
 from eca_ros.storage.messages.building import Message, Messages, knowledge_is_due
 
-_KNOWLEDGE_SECONDS = 30.0
+_KNOWLEDGE_PERIOD = 1.0
+_LONGEST_KNOWLEDGE_PERIOD = 30.0
+_KNOWLEDGE_BYTES_A_SECOND = 10_000
+"""Large knowledge is sent less often, to spare the network and the bag."""
 
 
 class AgentTopics:
@@ -33,16 +34,18 @@ class AgentTopics:
         self.body_id = self.run_id = ""
         self.has_history = False
         """Whether a name and a seed no longer tell how the agent is."""
-        self.explanation: Explanation | None = None
-        """The reasons for the last decision."""
+        self.last_decision: Decision | None = None
+        self.knowledge = ""
+        """The JSON that was last published."""
         self._step = 0
-        self._knowledge_sent = -math.inf
+        self._knowledge_due, self._knowledge_stale = 0.0, False
         self._intended = node.create_publisher(IntendedInteraction, "intended", topics.RELIABLE)
         self._decision = node.create_publisher(DecisionMessage, "decision", topics.RECORD)
         self._knowledge = node.create_publisher(Knowledge, "knowledge", topics.LATCHED)
         # Last, so that a recorder that hears `run` has matched the others.
         self._run = node.create_publisher(Run, "run", topics.LATCHED)
         self._timer = steady_timer(node, REPEAT, tick)
+        steady_timer(node, _KNOWLEDGE_PERIOD, self._refresh_knowledge)
 
     @property
     def listeners(self) -> int:
@@ -70,7 +73,7 @@ class AgentTopics:
 
     def record(self, decision: Decision) -> None:
         """Publish a turn of the loop, if anyone listens, and now and then the knowledge."""
-        self._step, self.explanation = decision.step, decision.explanation
+        self._step, self.last_decision, self._knowledge_stale = decision.step, decision, True
         if decision.enacted is None:
             self._node.get_logger().info(
                 f"continuity was lost at step {decision.step}; the agent forgets its situation",
@@ -78,8 +81,7 @@ class AgentTopics:
             )
         if self._decision.get_subscription_count():
             self._decision.publish(self._messages.decision(decision, self._header(), self.run_id))
-        overdue = time.monotonic() - self._knowledge_sent > _KNOWLEDGE_SECONDS
-        if overdue or knowledge_is_due(decision.step):
+        if knowledge_is_due(decision.step):
             self.publish_knowledge()
 
     def deliver(self, seconds: float) -> None:
@@ -88,10 +90,15 @@ class AgentTopics:
 
     def publish_knowledge(self) -> None:
         """Publish what the agent has learned by now."""
-        self._knowledge_sent = time.monotonic()
-        self._knowledge.publish(
-            self._messages.knowledge(self.agent, self._header(), self.run_id, self._step)
-        )
+        message = self._messages.knowledge(self.agent, self._header(), self.run_id, self._step)
+        self._knowledge.publish(message)
+        self.knowledge, self._knowledge_stale = message.knowledge, False
+        pause = min(len(self.knowledge) / _KNOWLEDGE_BYTES_A_SECOND, _LONGEST_KNOWLEDGE_PERIOD)
+        self._knowledge_due = time.monotonic() + pause
+
+    def _refresh_knowledge(self) -> None:
+        if self._knowledge_stale and time.monotonic() >= self._knowledge_due:
+            self.publish_knowledge()
 
     def _header(self) -> Message:
         return self._messages.header(self._clock.now().nanoseconds)

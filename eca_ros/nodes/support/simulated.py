@@ -10,25 +10,24 @@ from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.interaction import Enacted, Intended
 from eca_ros.enaction.parameters import Parameters, parameter
 from eca_ros.enaction.stream import consumed
-from eca_ros.enaction.world import Scene, World
-from eca_ros.msg import Truth
-from eca_ros.nodes.base import BaseNode, deliver, run
+from eca_ros.enaction.world import World
+from eca_ros.nodes.base import BaseNode, run
 from eca_ros.nodes.body_link import BodyLink
-from eca_ros.nodes.display.markers import Drawing, MarkerTopic
-from eca_ros.nodes.status import Condition, steady_timer
+from eca_ros.nodes.display.drawing import Drawing
+from eca_ros.nodes.display.markers import Layer, MarkerTopic
+from eca_ros.nodes.status import WARN, Condition, steady_timer
 from eca_ros.nodes.support import topics
 from eca_ros.nodes.support.pace import Pace
 from eca_ros.nodes.support.pose import PoseTopics
+from eca_ros.nodes.support.truth import TruthTopic
 from eca_ros.protocol.wire import GAME_OVER
-from eca_ros.storage.messages.building import Messages
 from eca_ros.worlds.maze.grid import GridWorld
 
 _ODOMETRY_PERIOD = 0.1
-_DELIVERY_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
-class BodyParameters(Parameters):
+class WorldNodeParameters(Parameters):
     """What every simulated body takes, beside its world's own parameters."""
 
     world: str = parameter(
@@ -48,40 +47,42 @@ class SimulatedBody(BaseNode):
         super().__init__(name)
         self._pace = Pace(self, 0.0)
         self._given = self.settings.read(
-            BodyParameters, {"world": name}, live={"rate": self._pace.set_rate}
+            WorldNodeParameters, {"world": name}, live={"rate": self._pace.set_rate}
         )
         self._pace.set_rate(self._given.rate)
         self._world = world = self._make_world()
         self._clock_now = self.get_clock().now
-        self._messages = Messages(topics.message_type)
-        self._stamp = self._answers = self._truth_readers = 0
+        self._stamp = 0
         self._run_id: str | None = None
         self._view: tuple[float, ...] = ()
-        self._shown_pose, self._shown_scene = world.pose, Scene()
-        self._truth = self.create_publisher(Truth, "truth", topics.RECORD)
+        self._shown_pose = world.pose
+        self._truth = TruthTopic(self, world, self._given.listeners)
         self._pose = None if world.pose is None else PoseTopics(self)
         self._number = topics.message_type("std_msgs/msg/Float64")
         self._stream = None
         if world.coupling.senses:
             self._stream = self.create_publisher(self._number, "stream", topics.RECORD)
-        self._markers = MarkerTopic(self, self._draw, lambda: self._answers)
+        MarkerTopic(
+            self,
+            Layer(lambda drawing: drawing.maze(world.scene), lambda: world.scene),
+            Layer(self._draw_body, lambda: (self._shown_pose, self._view)),
+        )
         # Odometry gives every interaction a displacement, so it suits only a world that does too.
         self._uses_odometry = isinstance(world, GridWorld) and world.parameters.spatial
-        self._link = BodyLink(
-            self, world.coupling, self._enact, uses_odometry=self._uses_odometry, status=self.status
-        )
         if self._pose is not None:
             steady_timer(self, _ODOMETRY_PERIOD, self._publish_pose)
-        self._usher = steady_timer(self, _ODOMETRY_PERIOD, self._await_listeners)
-        self._await_listeners()
+        self._announcer = steady_timer(self, _ODOMETRY_PERIOD, self._announce_when_ready)
+        self._announce_when_ready()
 
     def condition(self) -> Condition:
         """Return how the link to the agent is."""
+        if not self._announcer.is_canceled():
+            return Condition(WARN, self._truth.waiting() or "starting")
         return self._link.condition()
 
     def close(self) -> None:
         """Let the last truth arrive."""
-        deliver(self._truth, seconds=_DELIVERY_SECONDS)
+        self._truth.close()
 
     def _make_world(self) -> World:
         kind, preset = catalog.world_class(self._given.world)
@@ -89,20 +90,22 @@ class SimulatedBody(BaseNode):
         self.settings.refuse_unknown()
         return catalog.make_world(self._given.world, seed=self._given.seed, **asdict(parameters))
 
-    def _await_listeners(self) -> None:
-        wanted = self._given.listeners
-        if self._truth.get_subscription_count() < wanted:
-            self._link.report(f"waiting for {wanted} readers of `truth`")
-        else:
-            self._link.report(GAME_OVER if self._world.finished else "")
-            self._usher.cancel()
+    def _announce_when_ready(self) -> None:
+        if self._truth.waiting():
+            return
+        self._announcer.cancel()
+        world, odometry = self._world, self._uses_odometry
+        self._link = BodyLink(
+            self, world.coupling, self._enact, uses_odometry=odometry, status=self.status
+        )
+        self._link.report(GAME_OVER if world.finished else "")
 
     def _enact(self, intended: Intended) -> None:
         request = self._link.pending
         assert request is not None  # noqa: S101
         if request.run_id != self._run_id:
             self._run_id = request.run_id
-            self._publish_truth(0)
+            self._truth.publish(self._new_stamp(), request.run_id, 0)
         try:
             enacted = self._world.enact(intended).canonical()
         except InputError as error:
@@ -129,14 +132,13 @@ class SimulatedBody(BaseNode):
 
     def _conclude(self, enacted: Enacted, step: int, arrived: tuple[float, ...]) -> None:
         stamp = self._new_stamp()
-        self._answers += 1
         self._shown_pose = self._world.pose
         answer = enacted._replace(displacement=None) if self._uses_odometry else enacted
         self._link.answer(answer, stamp)
         if self._pose is not None and enacted.displacement is not None:
             self._pose.move(enacted.displacement)
             self._publish_pose(stamp)
-        self._publish_truth(step)
+        self._truth.publish(stamp, self._run_id or "", step)
         self._publish_stream(arrived)
         if self._world.finished:
             self._link.report(GAME_OVER)
@@ -150,25 +152,12 @@ class SimulatedBody(BaseNode):
         if self._pose is not None and self._shown_pose is not None:
             self._pose.publish(stamp or self._new_stamp(), self._shown_pose)
 
-    def _publish_truth(self, step: int) -> None:
-        readers = self._truth.get_subscription_count()
-        if readers > self._truth_readers:
-            self._messages = Messages(topics.message_type)  # A new one sends the scene again.
-        self._truth_readers = readers
-        if readers:
-            header = self._messages.header(self._stamp if step else self._new_stamp())
-            self._truth.publish(self._messages.truth(self._world, header, self._run_id or "", step))
-
     def _publish_stream(self, numbers: tuple[float, ...]) -> None:
         if numbers and self._stream is not None and self._stream.get_subscription_count():
             for number in numbers:
                 self._stream.publish(self._number(data=number))
 
-    def _draw(self, drawing: Drawing) -> None:
-        scene = self._world.scene
-        if scene.rows and (self._markers.newcomer or scene is not self._shown_scene):
-            self._shown_scene = scene
-            drawing.maze(scene)
+    def _draw_body(self, drawing: Drawing) -> None:
         if self._shown_pose is not None:
             drawing.turtle(self._shown_pose, self._world.coupling.place_size)
         if self._view:
