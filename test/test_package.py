@@ -69,7 +69,7 @@ def test_the_manifest_has_the_package_version():
 
 def test_every_imported_library_is_declared():
     used = {DISTRIBUTIONS.get(name, name) for name in imported_modules() if not is_ros(name)}
-    assert used - {"dask", "distributed"} <= LIBRARIES
+    assert set(map(canonicalize_name, used)) - {"dask", "distributed"} <= LIBRARIES
 
 
 def test_the_manifest_names_what_a_robot_needs():
