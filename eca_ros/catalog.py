@@ -44,6 +44,9 @@ AGENTS = {
     "brc": "eca_ros.baselines.stripes:Brc",
     "rsa": "eca_ros.baselines.coverage:Rsa",
     "fixed-delay": "eca_ros.baselines.coverage:FixedDelay",
+    "bump-and-turn": "eca_ros.baselines.reactive:BumpAndTurn",
+    "wall-following": "eca_ros.baselines.reactive:WallFollowing",
+    "frontier": "eca_ros.baselines.frontier:Frontier",
     "human": "eca_ros.baselines.human:Human",
 }
 
@@ -53,6 +56,7 @@ _FEEDERS = "eca_ros.worlds.maze.tasks:FeederWorld"
 _PREY = "eca_ros.worlds.maze.tasks:PreyWorld"
 _LESSON = "eca_ros.worlds.lessons:Lesson"
 _COVERAGE = "eca_ros.worlds.signal.coverage:CoverageGame"
+_TURTLEBOT = "eca_ros.simulation.world:TurtleBotWorld"
 _GYM = "eca_ros.worlds.gym:GymWorld"
 
 _EFFORT = {"step_value": -1.0, "turn_left_value": -1.0, "turn_right_value": -1.0}
@@ -106,7 +110,9 @@ WORLDS = {
     "kuhn_poker": Preset("eca_ros.worlds.classic.games:KuhnPoker"),
     "stripes": Preset("eca_ros.worlds.stripes.game:StripeGame"),
     "lorenz": Preset(_COVERAGE),
-    "turtlebot": Preset("eca_ros.simulation.world:TurtleBotWorld"),
+    "turtlebot": Preset(_TURTLEBOT),
+    "flat": Preset(_TURTLEBOT, {"map": "random_flat"}),
+    "cones": Preset(_TURTLEBOT, {"map": "random_flat", "things": "cones", **_EFFORT}),
 }
 
 
@@ -143,7 +149,8 @@ def make_world(name: str | os.PathLike[str], /, *, seed: int = 0, **parameters: 
     name = os.fspath(name)
     kind, preset = world_class(name)
     world = kind(seed=_checked(seed), parameters=kind.Parameters.of({**preset, **parameters}))
-    world.name = name
+    for body in (world, *world.others):
+        body.name = name
     return world
 
 

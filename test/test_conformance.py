@@ -21,13 +21,14 @@ HABITATS = {
 }
 
 
-def test_every_agent_but_the_human_is_checked():
-    assert set(HABITATS) == set(catalog.AGENTS) - {"human"}
+def test_every_agent_but_those_that_read_labels_is_checked():
+    readers = {"human", "bump-and-turn", "wall-following", "frontier"}
+    assert set(HABITATS) == set(catalog.AGENTS) - readers
 
 
 @pytest.mark.parametrize("world", [*catalog.WORLDS, "gym:FrozenLake-v1"])
 def test_world(world):
-    check_world(world, steps=15 if world == "turtlebot" else 300)
+    check_world(world, steps=15 if world in {"turtlebot", "flat", "cones"} else 300)
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from eca_ros.enaction.agent import Agent
 from eca_ros.enaction.coupling import Coupling
+from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.explanation import Explanation
 from eca_ros.enaction.interaction import Enacted, Intended
 from eca_ros.enaction.parameters import Value
@@ -78,6 +79,24 @@ def trace(agent: Agent, world: World, steps: int | None = None) -> Iterator[Deci
     life = Life(agent)
     for _ in _turns(world, steps):
         yield life.learn(world.enact(life.intend()))
+
+
+def together(
+    agents: Sequence[Agent], world: World, steps: int | None = None
+) -> Iterator[tuple[int, Decision]]:
+    """Run an agent on the world's body and one on each of its `others`, all at the same time.
+
+    Yield each decision with the number of its body. One that has had its `steps` stands still.
+    """
+    bodies, lives = [world, *world.others], list(map(Life, agents))
+    if len(agents) != len(bodies):
+        raise InputError(f"the world has {len(bodies)} bodies, and {len(agents)} agents came")
+    while not world.finished and (steps is None or any(life.step <= steps for life in lives)):
+        for number, (life, body) in enumerate(zip(lives, bodies, strict=True)):
+            if steps is not None and life.step > steps:
+                body.wait()
+            elif (enacted := body.advance(life.intend())) is not None:
+                yield number, life.learn(enacted)
 
 
 def _turns(world: World, steps: int | None) -> Iterator[int]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, ClassVar, NamedTuple
 
@@ -64,6 +64,8 @@ class World(ABC):
     """False for a game that has a length of its own."""
     finished = False
     """True once such a game is over."""
+    others: Sequence[World] = ()
+    """Further bodies in the same surroundings, each for an agent of its own: see `together`."""
 
     def __init__(self, *, seed: int = 0, parameters: _parameters.Parameters | None = None) -> None:
         self.name = type(self).__name__
@@ -73,6 +75,13 @@ class World(ABC):
     @abstractmethod
     def enact(self, intended: Intended) -> Enacted:
         """Try the action of `intended`. A bad intention raises `InputError` and changes nothing."""
+
+    def advance(self, intended: Intended) -> Enacted | None:
+        """Go on with `intended` for a moment, and return None if it takes longer than that."""
+        return self.enact(intended)
+
+    def wait(self) -> None:  # noqa: B027
+        """Let such a moment pass with nothing intended."""
 
     def scores(self) -> dict[str, float]:
         """Return the run's scores as they stand now; NaN for one that has no value yet."""

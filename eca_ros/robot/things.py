@@ -67,6 +67,10 @@ class Thing(Parameters):
         """Half of its width, in metres."""
         return (self.size or (0.7 if self.flat else 0.16)) / 2
 
+    def reach(self, place_size: float) -> float:
+        """Return how near to its centre a step must end."""
+        return self.radius if self.flat else REACH * place_size + max(self.radius - 0.1, 0)
+
 
 def thing_interactions(things: Sequence[Thing], look_value: float | None) -> list[Interaction]:
     """Return the interactions that things add; with no `look_value`, for a body with no camera.

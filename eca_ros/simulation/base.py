@@ -11,16 +11,18 @@ import mujoco
 import numpy as np
 
 from eca_ros.enaction.errors import InputError
-from eca_ros.enaction.motion import Motion, wrap
+from eca_ros.enaction.motion import Motion, Point, wrap
 from eca_ros.enaction.parameters import parameter
 from eca_ros.robot.body import TICK, BodyParameters
 from eca_ros.robot.geometry import Array
 from eca_ros.robot.localization.odometry import STOP, Velocity
 from eca_ros.robot.profile import LIDARS, Profile
 from eca_ros.robot.sensing.scan import Scan
-from eca_ros.simulation.arena import Arena, Box, load_arena
+from eca_ros.simulation.arena import Arena, load_arena
 from eca_ros.simulation.lidars import MODELS
 from eca_ros.simulation.model import LIDAR_HEIGHT, TIMESTEP, model_xml
+from eca_ros.simulation.paints import LIGHTS
+from eca_ros.simulation.shapes import Box
 
 _STEPS = round(TICK / TIMESTEP)
 _GRIP_TICKS = 10
@@ -31,9 +33,11 @@ _VISIBLE = np.array([0, 1, 0, 0, 0, 0], np.uint8)
 class SimulationParameters(BodyParameters):
     """The robot, its surroundings and its faults."""
 
-    map: str = parameter("small_loop", "A built-in map, a text map, or a Nav2 map's `.yaml`.")
+    map: str = parameter(
+        "small_loop", "A maze's name, `random_flat`, a text map, or a Nav2 map's `.yaml`."
+    )
     start: str = parameter(
-        "", "ROW,COLUMN,HEADING on a text map, X,Y,DEGREES on a Nav2 map; empty for the default."
+        "", "ROW,COLUMN,HEADING on a text map, X,Y,DEGREES on any other, `random`, or empty."
     )
     slip: float = parameter(
         0.05,
@@ -50,6 +54,14 @@ class SimulationParameters(BodyParameters):
     lidar: str = parameter(
         "profile", "The lidar whose faults are imitated.", choices=("profile", *LIDARS)
     )
+    light: str = parameter("day", "The light that the camera sees by.", choices=tuple(LIGHTS))
+    change: str = parameter(
+        "none",
+        "`move` puts a good thing elsewhere, and `door` shuts a door on the best way.",
+        choices=("none", "move", "door"),
+    )
+    change_at: int = parameter(2000, "The interactions after which the change comes.", low=1)
+    bodies: int = parameter(1, "How many robots share the room.", low=1, high=16)
 
 
 class Sample(NamedTuple):
@@ -97,7 +109,7 @@ class Base:
         self.place(self.arena.start)
         if self._data.contact.geom1.any():
             raise InputError(
-                f"{self.profile.name} touches a wall at its start; choose another start"
+                f"{self.profile.name} touches something at its start; choose another start"
             )
 
     @property
@@ -112,9 +124,11 @@ class Base:
         self._data.qpos[:7] = pose.x, pose.y, 0, math.cos(half), 0, 0, math.sin(half)
         mujoco.mj_forward(self._model, self._data)
 
-    def move_prop(self, index: int, x: float, y: float) -> None:
+    def move_prop(self, index: int, x: float, y: float, yaw: float | None = None) -> None:
         """Put one of the `props` somewhere else."""
         self._data.mocap_pos[index, :2] = x, y
+        if yaw is not None:
+            self._data.mocap_quat[index] = math.cos(yaw / 2), 0, 0, math.sin(yaw / 2)
 
     def command(self, velocity: Velocity) -> None:
         """Take a `cmd_vel`, clamped and truncated as the firmware does it."""
@@ -187,14 +201,17 @@ class Base:
     def _rays(self, angles: Array) -> Array:
         mount = self.profile.lidar
         x, y, yaw = self.pose.then(mount.mount)
-        angles = yaw + (-angles if mount.inverted else angles)
+        return self.cast((x, y), yaw + (-angles if mount.inverted else angles), self.lidar.sees[1])
+
+    def cast(self, origin: Point, angles: Array, cutoff: float) -> Array:
+        """Return how far rays go in the arena at the lidar's height; -1 where they meet nothing."""
         rays = np.zeros((len(angles), 3))
         rays[:, 0], rays[:, 1] = np.cos(angles), np.sin(angles)
         distances = np.empty(len(angles))
         mujoco.mj_multiRay(
             m=self._model,
             d=self._data,
-            pnt=np.array([x, y, LIDAR_HEIGHT]),
+            pnt=np.array([*origin, LIDAR_HEIGHT]),
             vec=rays.ravel(),
             geomgroup=_VISIBLE,
             flg_static=True,
@@ -203,6 +220,6 @@ class Base:
             dist=distances,
             normal=None,
             nray=len(angles),
-            cutoff=self.lidar.sees[1],
+            cutoff=cutoff,
         )
         return distances

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from eca_ros.robot.geometry import Points
 from eca_ros.robot.profile import Profile
-from eca_ros.simulation.arena import Box
+from eca_ros.simulation.shapes import Box
 
 TIMESTEP = 0.01
 LIDAR_HEIGHT = 0.18
@@ -19,6 +20,7 @@ _POSTS = ((0.0306, 0.1143), (-0.0761, 0.0907))
 # Bit 1 of contype and conaffinity joins the floor to the wheels, and bit 2 the walls to the hull.
 _MODEL = """
 <mujoco>
+  <compiler angle="radian"/>
   <option timestep="{timestep}" integrator="implicitfast"/>
   <default>
     <geom contype="0" conaffinity="0"/>
@@ -31,7 +33,7 @@ _MODEL = """
       <geom size="{caster}" mass="0.001" conaffinity="1" condim="1" priority="1"/>
     </default>
   </default>
-  <asset><mesh name="hull" vertex="{hull}"/></asset>
+  <asset><mesh name="hull" vertex="{hull}"/><mesh name="other" vertex="{other}"/></asset>
   <worldbody>
     <geom name="floor" type="plane" size="0 0 1" contype="1"/>
     {walls}
@@ -78,15 +80,11 @@ def model_xml(profile: Profile, walls: Sequence[Box], props: Sequence[Box] = ())
         gain=60 * inertia,
         torque=8 * mass * radius,
         caster=_CASTER,
-        hull=" ".join(
-            f"{corner.real} {corner.imag} {z}"
-            for corner in footprint.corners
-            for z in (_CLEARANCE, _DECK)
-        ),
-        walls="\n".join(_geom(box, box.x, box.y) for box in walls),
-        props="\n".join(
-            f'<body mocap="true" pos="{box.x} {box.y} 0">{_geom(box, 0, 0)}</body>' for box in props
-        ),
+        hull=_prism(footprint.corners, _DECK),
+        # Another robot is as tall as the lidar all over, like one that wears a collar.
+        other=_prism(footprint.corners, 1.2 * LIDAR_HEIGHT),
+        walls="\n".join(_geom(box, _pose(box, box.height / 2)) for box in walls),
+        props="\n".join(map(_prop, props)),
         parts="\n".join(parts),
         balance=0.15 * rear,
         mass=mass,
@@ -96,6 +94,22 @@ def model_xml(profile: Profile, walls: Sequence[Box], props: Sequence[Box] = ())
     )
 
 
-def _geom(box: Box, x: float, y: float) -> str:
-    half = f"{box.length / 2} {box.width / 2} {box.height / 2}"
-    return f'<geom class="wall" pos="{x} {y} {box.height / 2}" size="{half}"/>'
+def _prism(corners: Points, top: float) -> str:
+    return " ".join(f"{each.real} {each.imag} {z}" for each in corners for z in (_CLEARANCE, top))
+
+
+def _pose(box: Box, z: float) -> str:
+    return f'pos="{box.x} {box.y} {z}" euler="0 0 {box.yaw}"'
+
+
+def _prop(box: Box) -> str:
+    geom = _geom(box, f'pos="0 0 {box.height / 2}"')
+    return f'<body mocap="true" {_pose(box, 0)}>{geom}</body>'
+
+
+def _geom(box: Box, pose: str) -> str:
+    if box.shape == "robot":
+        return '<geom class="wall" type="mesh" mesh="other"/>'
+    sizes = (box.length, box.width, box.height) if box.shape == "box" else (box.length, box.height)
+    half = " ".join(str(size / 2) for size in sizes)
+    return f'<geom class="wall" type="{box.shape}" {pose} size="{half}"/>'

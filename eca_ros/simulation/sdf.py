@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from eca_ros.simulation.arena import Arena, Box
+from eca_ros.simulation.arena import Arena
+from eca_ros.simulation.shapes import Box
 
 SYSTEMS = {
     "physics": "Physics",

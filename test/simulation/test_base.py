@@ -84,5 +84,5 @@ def test_the_standard_sees_its_own_posts():
 
 
 def test_a_start_inside_a_wall_is_refused():
-    with pytest.raises(InputError, match="touches a wall"):
+    with pytest.raises(InputError, match="touches something"):
         Rig(room(right=0.02))

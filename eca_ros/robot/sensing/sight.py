@@ -21,7 +21,7 @@ from eca_ros.robot.sensing.freshness import Freshness
 from eca_ros.robot.sensing.images import decode
 from eca_ros.robot.sensing.reaching import Reaching
 from eca_ros.robot.sensing.scan import Scan
-from eca_ros.robot.things import LOOK, NOTHING, REACH, Thing
+from eca_ros.robot.things import LOOK, NOTHING, Thing
 
 MAX_AGE = 1.0
 """The seconds after which an image is stale."""
@@ -107,11 +107,11 @@ class Sight(Reaching):
             before, pose = self._seen
             mats = before.mats_at(complex(*pose.to_end((here.real, here.imag))))
         yield from self._see(pilot)
-        reach, returns = REACH * pilot.senses.profile.place_size, self._returns(pilot)
+        place, returns = pilot.senses.profile.place_size, self._returns(pilot)
         return [(mat, here) for mat in mats] + [
             cone
             for cone in self._cones
-            if abs(cone.position - here) < reach + max(cone.thing.radius - 0.1, 0)
+            if abs(cone.position - here) < cone.thing.reach(place)
             and not _walled_off(cone, here, returns)
         ]
 

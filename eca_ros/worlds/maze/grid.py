@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import math
 import random
 from collections.abc import Mapping
@@ -74,6 +75,20 @@ class GridWorld(World):
         )
         self._enter(maze.start)
         self._couple()
+        self._company = [self]
+        for _ in range(1, given.bodies):
+            self._join()
+        self.others = self._company[1:]
+
+    def _join(self) -> None:
+        """Add a body on any free floor. It shares the maze, and has scores of its own."""
+        cell = self.state.vacant()
+        if cell is None:
+            raise InputError(f"the maze has room for only {len(self._company)} bodies")
+        other = copy.copy(self)
+        other._next_change = -1  # noqa: SLF001
+        other._enter(Start(*cell, self._random.randrange(0, 360, self.maze.turn)))  # noqa: SLF001
+        self._company.append(other)
 
     def _enter(self, start: Start) -> None:
         """Put a new body in the maze, with scores of its own."""
@@ -152,7 +167,8 @@ class GridWorld(World):
         self.state.eaten.pop(cell, None)
         self._load(maze)
         self._contents.add(content)
-        self._couple()
+        for each in self._company:
+            each._couple()  # noqa: SLF001
 
     def carry(self, point: Point, yaw: float | None = None) -> None:
         """Put the body in the cell at a point, unannounced. By default it keeps its heading."""
@@ -349,8 +365,11 @@ class GridWorld(World):
     def _load(self, maze: Map) -> None:
         """Go on in another maze, and judge the body from now on."""
         self.state.load(maze)
-        for body in self.state.bodies:
-            body.remap(self.maze)
+        for each in self._company:
+            each._reload()  # noqa: SLF001
+
+    def _reload(self) -> None:
+        self._body.remap(self.maze)
         self.scorer.swap(self.maze, self._body.cell)
         self._recent_meals.restart(self.meals)
         self._recent_value.restart(self._earned)

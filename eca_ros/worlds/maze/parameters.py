@@ -71,6 +71,7 @@ class GridParameters(TurtleValues):
         0.8, "The chance that prey tries a random neighbour after an interaction.", low=0, high=1
     )
     carried: bool = parameter(False, "Whether a goal sends the body to a random pose.")
+    bodies: int = parameter(1, "How many turtles share the maze.", low=1, high=100)
     regrow: int = parameter(40, "The interactions after which eaten food is back.", low=0)
     swap_map: str = parameter("", "The map that replaces the first; empty for none.")
     swap_at: int = parameter(1000, "The interactions after which the map is replaced.", low=1)
@@ -82,3 +83,5 @@ class GridParameters(TurtleValues):
         super().__post_init__()
         if self.swap_every and not self.swap_map:
             raise InputError("swap_every needs a map to swap with; set swap_map too")
+        if self.swap_map and self.bodies > 1:
+            raise InputError("a maze with several bodies cannot be swapped; set bodies or swap_map")

@@ -88,8 +88,8 @@ class _TripWorld(GridWorld):
         super()._put(start)
         self._set_out = self.scorer.interactions, start
 
-    def _load(self, maze: Map) -> None:
-        super()._load(maze)
+    def _reload(self) -> None:
+        super()._reload()
         self._short_trips = [self._short_trips[0], math.nan]
         self._changed, self._trips = self.scorer.interactions, {}
 

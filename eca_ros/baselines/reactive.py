@@ -1,0 +1,58 @@
+"""Two classic ways to cover a floor with no map."""
+
+from __future__ import annotations
+
+from typing import ClassVar
+
+from eca_ros.baselines.turtle import Navigator
+from eca_ros.enaction.interaction import Enacted, Intended
+
+_FULL_CIRCLE = 4
+
+
+class BumpAndTurn(Navigator):
+    """Goes straight until it bumps, and then turns to a random side."""
+
+    _bumped: bool
+
+    def forget_situation(self) -> None:
+        """Set off straight."""
+        self._bumped = False
+
+    def choose(self) -> Intended:
+        """Step, or turn after a bump."""
+        return Intended(self.random.choice(("turn_left", "turn_right")) if self._bumped else "step")
+
+    def assimilate(self, number: int, enacted: Enacted) -> None:
+        """Note a bump."""
+        self._bumped = enacted.label == "bump"
+
+
+class WallFollowing(Navigator):
+    """Goes straight to a wall, and then keeps it on its left."""
+
+    needs: ClassVar = (*Navigator.needs, "feel_left_wall")
+
+    _next: str
+    _left_turns: int
+    """In a row, with no wall felt between them. After a full circle the wall is lost."""
+
+    def forget_situation(self) -> None:
+        """Look for a wall."""
+        self._next, self._left_turns = "step", _FULL_CIRCLE
+
+    def choose(self) -> Intended:
+        """Return what the last interaction called for."""
+        return Intended(self._next)
+
+    def assimilate(self, number: int, enacted: Enacted) -> None:
+        """Turn left where the wall ends, and right where one is ahead."""
+        label, action = enacted.label, self.repertoire.interactions[number].action
+        if label in ("bump", "feel_left_wall"):
+            self._next, self._left_turns = "turn_right" if label == "bump" else "step", 0
+        elif action == "feel_left":
+            self._next, self._left_turns = "turn_left", self._left_turns + 1
+        elif action == "forward" and self._left_turns < _FULL_CIRCLE:
+            self._next = "feel_left_wall"
+        else:
+            self._next = "step"
