@@ -129,7 +129,7 @@ class AgentNode(BaseNode):
         if self._odometry is None:
             kind = topics.message_type("nav_msgs/msg/Odometry")
             self._odometry = self.create_subscription(
-                kind, "odom", self._hear_odometry, topics.SENSOR
+                kind, "odom", self._hear_odometry, topics.SENSOR, raw=True
             )
 
     def _meet(self, body: Announcement) -> None:
@@ -155,13 +155,14 @@ class AgentNode(BaseNode):
         else:
             self._advance()
 
-    def _hear_odometry(self, message: Message) -> None:
+    def _hear_odometry(self, data: bytes) -> None:
         if self._side is None:
             return
         try:
-            pose = StampedPose(parsing.read_stamp(message.header), parsing.read_odometry(message))
-            self._markers.add_odometry(message.header.frame_id, pose)
-            self._side.hear_odometry(pose)
+            frame, stamp, pose = parsing.unpack_odometry(data)
+            sample = StampedPose(stamp, pose)
+            self._markers.add_odometry(frame, sample)
+            self._side.hear_odometry(sample)
         except InputError as error:
             self.status.refuse("odom", error)
         self._advance()

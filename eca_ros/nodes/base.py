@@ -60,10 +60,6 @@ class BaseNode(Node):
         _complain(self.get_name(), error)
         self.finish(BAD_INPUT)
 
-    def spin_once(self, seconds: float) -> None:
-        """Run one callback, waiting at most this long. `close` may use it to hear last messages."""
-        self.executor.spin_once(timeout_sec=seconds)
-
     def on_trigger(self, name: str, action: Callable[[], str]) -> None:
         """Offer a std_srvs/Trigger. `action` returns its message, or raises `InputError`."""
         from std_srvs.srv import Trigger

@@ -63,7 +63,7 @@ class BodyLink:
 
     def answer(self, enacted: Enacted, stamp: int | None = None) -> None:
         """End the started interaction. `stamp` is in nanoseconds of odometry's clock, or now."""
-        reply = self._side.answer(enacted, self._now() if stamp is None else stamp)
+        reply = self._side.answer(enacted.canonical(), self._now() if stamp is None else stamp)
         if reply is not None:
             self._answers += 1
             self._send(reply)
@@ -135,11 +135,11 @@ class BodyLink:
 
     def _send(self, reply: Reply) -> None:
         run_id, step, stamp, enacted, fault = reply
-        header = self._messages.header(stamp)
         if enacted is None:
+            header = self._messages.header(stamp)
             self._enacted.publish(self._messages.fault(fault, header, run_id, step))
         else:
-            self._enacted.publish(self._messages.enacted(enacted, header, run_id, step))
+            self._enacted.publish(topics.packer(run_id, "").enacted(enacted, stamp, step))
 
     def _send_fault(self, request: Request, fault: str) -> None:
         self._send(Reply(request.run_id, request.step, self._now(), None, fault))

@@ -5,9 +5,11 @@ from __future__ import annotations
 import contextlib
 import sys
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.serialization import deserialize_message
@@ -18,6 +20,7 @@ from eca_ros.msg import Run
 from eca_ros.nodes.base import BaseNode, run
 from eca_ros.nodes.status import ERROR, OK, Condition, steady_timer
 from eca_ros.nodes.support import topics
+from eca_ros.storage.atomic import new_folder
 
 # Deep queues ride out a slow disk.
 _RELIABLE = QoSProfile(depth=50_000)
@@ -39,11 +42,10 @@ _TOPICS = (
 )
 _VELOCITIES = ("cmd_vel", "cmd_vel_request")
 _VELOCITY_TYPES = {"geometry_msgs/msg/Twist", "geometry_msgs/msg/TwistStamped"}
-_FLUSH_SECONDS = 0.4
+_BATCH_SECONDS = 0.05
+_FLUSH_SECONDS = 0.3
 _SYNC_SECONDS = 5.0
-_LAST_WORDS_SECONDS = 0.25
-_BACKLOG_SECONDS = 4.0
-_EMPTY_LOOKS = 5
+_LINGER_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
@@ -53,8 +55,27 @@ class RecorderParameters(Parameters):
     bag: str = parameter("", "A folder that does not exist yet. Empty: runs/DATE-TIME/bag.")
 
 
+class _Source(NamedTuple):
+    subscription: Any
+    name: str
+    type: str
+    stored_as: str
+    latched: bool
+
+    def take(self) -> Iterator[tuple[int, int, _Source, bytes]]:
+        """Yield the waiting messages, each with when it was received (0 if unknown) and sent."""
+        subscription = self.subscription
+        with subscription.handle:
+            for _ in range(subscription.qos_profile.depth):
+                taken = subscription.handle.take_message(subscription.msg_type, True)
+                if taken is None:
+                    return
+                data, info = taken
+                yield info["received_timestamp"], info["source_timestamp"], self, data
+
+
 class Recorder(BaseNode):
-    """Writes each message as it came, undecoded."""
+    """Writes messages undecoded, in batches: waking for each would take as long as writing it."""
 
     def __init__(self) -> None:
         super().__init__("recorder")
@@ -62,17 +83,23 @@ class Recorder(BaseNode):
         self.settings.refuse_unknown()
         self._path = Path(given.bag).expanduser() if given.bag else self._default_path()
         self._bag = _open(self._path)
-        self._subscribed: set[str] = set()
+        self._sources: dict[str, _Source] = {}
         self._trouble = self._run_id = ""
         self._heard_body = False
-        self._count = self._flushed = self._time = 0
-        self._synced = time.monotonic()
+        self._count = self._flushed_count = 0
+        self._flushed = self._synced = time.monotonic()
         self._text = topics.message_type("std_msgs/msg/String")
         self._recording = self.create_publisher(self._text, "recording", topics.LATCHED)
         for name, kind, qos in _TOPICS:
-            self._record(name, kind, qos)
-        steady_timer(self, _FLUSH_SECONDS, self._flush)
+            self._subscribe(name, kind, qos)
+        steady_timer(self, _BATCH_SECONDS, self._write_batch)
         steady_timer(self, 1.0, self._find_velocities)
+
+    @property
+    def subscriptions(self) -> list[Any]:
+        """Those that the executor serves, which the recorded ones are not."""
+        recorded = [source.subscription for source in self._sources.values()]
+        return [each for each in super().subscriptions if each not in recorded]
 
     def condition(self) -> Condition:
         """Return where the bag goes, or why it does not."""
@@ -81,8 +108,9 @@ class Recorder(BaseNode):
         return Condition(OK, f"recording to {self._path}", {"messages": self._count})
 
     def close(self) -> None:
-        """Hear the last words of nodes that stop at the same moment, and finish the bag."""
-        self._catch_up()
+        """Wait for the last messages of nodes that stop at the same moment, and finish the bag."""
+        time.sleep(_LINGER_SECONDS)
+        self._write_batch()
         if not self._trouble:
             try:
                 self._bag.close()
@@ -93,44 +121,36 @@ class Recorder(BaseNode):
         else:
             self.get_logger().info(f"{self._count:,} messages are in {self._path}")
 
-    def _catch_up(self) -> None:
-        """Take messages until a few looks in a row find none waiting, even if more are to come."""
-        started, empty_looks = time.monotonic(), 0
-        while (waited := time.monotonic() - started) < _BACKLOG_SECONDS:
-            lingering, count = waited < _LAST_WORDS_SECONDS, self._count
-            self.spin_once(0.02 if lingering else 0.0002)
-            empty_looks = 0 if lingering or self._count > count else empty_looks + 1
-            if empty_looks == _EMPTY_LOOKS:
-                return
-
     def _default_path(self) -> Path:
         name = time.strftime("%Y%m%d-%H%M%S") + self.get_namespace().rstrip("/").replace("/", "-")
-        return Path("runs", name, "bag").resolve()
+        try:
+            return new_folder(Path("runs", name)).resolve() / "bag"
+        except OSError as error:
+            raise InputError(f"cannot make runs/{name}: {error.strerror}; name a bag") from error
 
-    def _record(self, name: str, kind: str, qos: Any, stored_as: str = "") -> None:
+    def _subscribe(self, name: str, kind: str, qos: Any, stored_as: str = "") -> None:
         topic, message_type = self.resolve_topic_name(name), topics.optional_type(kind)
-        if message_type is None or topic in self._subscribed:
+        if message_type is not None and topic not in self._sources:
+            subscription = self.create_subscription(message_type, name, lambda _: None, qos)
+            latched = qos is topics.LATCHED_READER
+            self._sources[topic] = _Source(subscription, name, kind, stored_as or topic, latched)
+
+    def _write_batch(self) -> None:
+        batch = [taken for source in self._sources.values() for taken in source.take()]
+        batch.sort(key=itemgetter(0, 1))
+        for _, _, source, data in batch:
+            if source.name in ("coupling", "run"):
+                self._confirm(source.name, data)
+        if self._trouble:
             return
-        self._subscribed.add(topic)
-        stored, latched = stored_as or topic, qos is topics.LATCHED_READER
-
-        def write(data: bytes) -> None:
-            if self._trouble:
-                return
-            # Readers order messages by time, so it must not step back with the system's clock.
-            self._time = max(time.time_ns(), self._time + 1)
-            try:
-                self._bag.write(stored, kind, self._time, data, latched=latched)
-            except OSError as error:
-                self._give_up(error)
-            self._count += 1
-
-        def write_and_confirm(data: bytes) -> None:
-            write(data)
-            self._confirm(name, data)
-
-        callback = write_and_confirm if name in ("coupling", "run") else write
-        self.create_subscription(message_type, name, callback, qos, raw=True)
+        bag = self._bag
+        try:
+            for received, _, (_, _, kind, topic, latched), data in batch:
+                bag.write(topic, kind, bag.now(received), data, latched=latched)
+            self._count += len(batch)
+            self._flush_when_due()
+        except OSError as error:
+            self._give_up(error)
 
     def _confirm(self, name: str, data: bytes) -> None:
         """Tell the agent that its run is being recorded, once both sides have been heard."""
@@ -146,22 +166,20 @@ class Recorder(BaseNode):
         """Read each as its publisher's type, so as not to pass for a base that takes another."""
         for name in _VELOCITIES:
             topic = self.resolve_topic_name(name)
-            if topic not in self._subscribed:
+            if topic not in self._sources:
                 kinds = {info.topic_type for info in self.get_publishers_info_by_topic(topic)}
                 for kind in kinds & _VELOCITY_TYPES:
-                    self._record(name, kind, _SENSOR, self.resolve_topic_name(f"recorded/{name}"))
+                    self._subscribe(
+                        name, kind, _SENSOR, self.resolve_topic_name(f"recorded/{name}")
+                    )
 
-    def _flush(self) -> None:
-        if self._trouble or self._flushed == self._count:
-            return
-        sync = time.monotonic() - self._synced > _SYNC_SECONDS
-        try:
+    def _flush_when_due(self) -> None:
+        now = time.monotonic()
+        if self._flushed_count < self._count and now - self._flushed > _FLUSH_SECONDS:
+            self._flushed, self._flushed_count = now, self._count
+            if sync := now - self._synced > _SYNC_SECONDS:
+                self._synced = now
             self._bag.flush(sync=sync)
-        except OSError as error:
-            self._give_up(error)
-        self._flushed = self._count
-        if sync:
-            self._synced = time.monotonic()
 
     def _give_up(self, error: OSError) -> None:
         self._trouble = (

@@ -61,6 +61,7 @@ class AgentSide:
         self._request: Request | None = None
         self._reply: Reply | None = None
         self._learned: Reply | None = None
+        self._unrecorded: Decision | None = None
         self._in_touch = False
         self._slowest = 0.0
         self._asked = self._sent = self._quiet_until = _NEVER
@@ -119,6 +120,12 @@ class AgentSide:
         """Learn the answer if it is complete, and send or repeat an intention if one is due."""
         if self._reply is not None and not self._learn(self._reply):
             return
+        try:
+            self._send_if_due(now)
+        finally:
+            self._record()  # Last, so that the body works meanwhile.
+
+    def _send_if_due(self, now: float) -> None:
         if self.enacted >= self.limit or now < self._quiet_until or self._misfit:
             return
         if self._request is None:
@@ -186,13 +193,17 @@ class AgentSide:
             return False
         # Should the agent refuse this answer, the intention is repeated.
         self._reply = None
-        decision = self._life.learn(enacted)
+        self._unrecorded = self._life.learn(enacted)
         if self.body.uses_odometry:
             self._odometry.advance(reply.stamp)
         self._request, self._learned = None, reply
         self.enacted += 1
-        self._outlet.record(decision)
         return True
+
+    def _record(self) -> None:
+        decision, self._unrecorded = self._unrecorded, None
+        if decision is not None:
+            self._outlet.record(decision)
 
     def _overhear(self, reply: Reply) -> None:
         """Take a reply that is not for the intention that is out."""

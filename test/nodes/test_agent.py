@@ -4,10 +4,16 @@ import math
 
 import pytest
 from geometry_msgs.msg import Point, Quaternion, Transform
+from hypothesis import given
+from hypothesis import strategies as st
+from nav_msgs.msg import Odometry
 from nodes.harness import learned
 from nodes.peers import LATCHED, HandBody
+from rclpy.serialization import serialize_message
 
-from eca_ros import Enacted
+from eca_ros import Enacted, InputError, Motion
+from eca_ros.nodes.support.pose import set_pose
+from eca_ros.storage.messages.parsing import read_odometry, unpack_odometry
 
 pytestmark = pytest.mark.ros
 
@@ -76,3 +82,17 @@ def test_services_step_resume_and_pause_and_markers_show_the_mind(graph):
     graph.until(lambda: len(decisions) >= paused_at)
     graph.spin(0.3)
     assert len(decisions) - paused_at in (0, 1)
+
+
+@given(st.text("ab/é", max_size=9), st.text("ab", max_size=9), st.integers(0, 2**60), st.booleans())
+def test_odometry_is_read_from_its_bytes_as_from_its_message(frame, child, stamp, cut):
+    message = Odometry(child_frame_id=child)
+    message.header.frame_id = frame
+    message.header.stamp.sec, message.header.stamp.nanosec = divmod(stamp, 10**9)
+    set_pose(message.pose.pose.position, message.pose.pose.orientation, Motion(1.5, -2.0, 0.3))
+    data = serialize_message(message)
+    if cut:
+        with pytest.raises(InputError, match="not a nav_msgs/Odometry"):
+            unpack_odometry(data[: stamp % 80])
+    else:
+        assert unpack_odometry(data) == (frame, stamp, read_odometry(message))

@@ -66,9 +66,7 @@ class AgentTopics:
     def send(self, request: Request) -> None:
         """Publish an intention, and have the timer repeat it."""
         body_id, run_id, step, intended = request
-        self._intended.publish(
-            self._messages.intended(intended, self._header(), body_id, run_id, step)
-        )
+        self._intended.publish(topics.packer(run_id, body_id).intended(intended, self._now(), step))
         self._timer.reset()
 
     def record(self, decision: Decision) -> None:
@@ -80,7 +78,7 @@ class AgentTopics:
                 throttle_duration_sec=5.0,
             )
         if self._decision.get_subscription_count():
-            self._decision.publish(self._messages.decision(decision, self._header(), self.run_id))
+            self._decision.publish(topics.packer(self.run_id, "").decision(decision, self._now()))
         if knowledge_is_due(decision.step):
             self.publish_knowledge()
 
@@ -101,4 +99,7 @@ class AgentTopics:
             self.publish_knowledge()
 
     def _header(self) -> Message:
-        return self._messages.header(self._clock.now().nanoseconds)
+        return self._messages.header(self._now())
+
+    def _now(self) -> int:
+        return int(self._clock.now().nanoseconds)

@@ -8,6 +8,8 @@ from typing import Any
 
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
+from eca_ros.storage.messages.cdr import StepPacker
+
 RELIABLE = QoSProfile(depth=100)
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 LATCHED_READER = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
@@ -16,6 +18,9 @@ RECORD = QoSProfile(depth=5000)
 """For what a recorder must not miss while it lags."""
 SENSOR = QoSProfile(depth=100, reliability=ReliabilityPolicy.BEST_EFFORT)
 """Reads reliable and best-effort publishers alike."""
+
+packer = functools.lru_cache(maxsize=8)(StepPacker)
+"""Gives a run's messages of each step as bytes, which rclpy publishes several times sooner."""
 
 
 @functools.cache

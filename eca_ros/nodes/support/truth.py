@@ -33,9 +33,14 @@ class TruthTopic:
         before, self._readers = self._readers, self._publisher.get_subscription_count()
         if self._readers > before:
             self._messages = Messages(topics.message_type)  # A new one sends the scene again.
-        if self._readers:
+        if not self._readers:
+            return
+        if self._messages.scene_is_due(self._world.scene, step):
             header = self._messages.header(stamp)
             self._publisher.publish(self._messages.truth(self._world, header, run_id, step))
+        else:
+            packer = topics.packer(run_id, "")
+            self._publisher.publish(packer.truth(self._world.truth(), stamp, step))
 
     def close(self) -> None:
         """Wait for the last state to arrive."""

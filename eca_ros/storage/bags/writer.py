@@ -60,9 +60,9 @@ class BagWriter:
         self._channels: dict[tuple[str, str], int] = {}
         self._now = 0
 
-    def now(self) -> int:
-        """Return the time in nanoseconds. Readers order by it, so it never steps back."""
-        self._now = now = max(time.time_ns(), self._now + 1)
+    def now(self, reading: int = 0) -> int:
+        """Return the time in nanoseconds, or a `reading` of it, but never one that steps back."""
+        self._now = now = max(reading or time.time_ns(), self._now + 1)
         return now
 
     def write(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+import struct
 from typing import Any
 
 from transforms3d.euler import quat2euler
@@ -27,17 +28,33 @@ def read_stamp(header: Message) -> int:
 
 def read_motion(translation: Message, rotation: Message) -> Motion:
     """Return the planar part of a Pose or a Transform, given as its two fields."""
-    quaternion = rotation.w, rotation.x, rotation.y, rotation.z
+    return _planar(translation.x, translation.y, (rotation.w, rotation.x, rotation.y, rotation.z))
+
+
+def _planar(x: float, y: float, quaternion: tuple[float, float, float, float]) -> Motion:
     if not _SHORTEST_QUATERNION < math.hypot(*quaternion) < 1 / _SHORTEST_QUATERNION:
         raise InputError(f"the quaternion (w, x, y, z) = {quaternion} is not a rotation")
-    if not math.isfinite(translation.x + translation.y):
-        raise InputError(f"the position ({translation.x}, {translation.y}) is not finite")
-    return Motion(translation.x, translation.y, quat2euler(quaternion)[2])
+    if not math.isfinite(x + y):
+        raise InputError(f"the position ({x}, {y}) is not finite")
+    return Motion(x, y, quat2euler(quaternion)[2])
 
 
 def read_odometry(message: Message) -> Motion:
     """Return the pose in a nav_msgs/Odometry."""
     return read_motion(message.pose.pose.position, message.pose.pose.orientation)
+
+
+def unpack_odometry(data: bytes) -> tuple[str, int, Motion]:
+    """Return the frame, stamp and pose in an Odometry's CDR, several times sooner than rclpy."""
+    order, body = "<" if data[1:2] == b"\1" else ">", data[4:]
+    try:
+        sec, nanosec, size = struct.unpack_from(f"{order}iII", body)
+        frame, child_at = body[12 : 11 + size].decode(), 12 + size + -size % 4
+        pose_at = child_at + 4 + struct.unpack_from(f"{order}I", body, child_at)[0]
+        x, y, _, i, j, k, w = struct.unpack_from(f"{order}7d", body, pose_at + -pose_at % 8)
+    except (struct.error, UnicodeError) as error:
+        raise InputError("the bytes are not a nav_msgs/Odometry") from error
+    return frame, sec * 10**9 + nanosec, _planar(x, y, (w, i, j, k))
 
 
 def read_coupling(message: Message) -> Coupling:
