@@ -13,6 +13,6 @@
   ros__parameters:
     learning: true       # false evaluates a saved agent, and leaves its file alone
     paused: false        # true waits for the agent/resume or agent/step service
-    fresh: false         # true starts a new life, and keeps the one in state_file
+    fresh: false         # true starts afresh, and keeps the one in state_file
     save_interval: 10.0  # seconds between saves to state_file
     # The agent's own parameters go here too.

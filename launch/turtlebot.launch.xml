@@ -13,11 +13,11 @@
   <arg name="steps" default="0" description="The agent ends after this many; 0 for no limit."/>
   <arg name="seed" default="0" description="The seed of a fresh agent."/>
   <!-- A simulation leaves the real robot's saved agent alone. -->
-  <let name="own_life" value="" if="$(var use_sim_time)"/>
-  <let name="own_life" value="auto" unless="$(var use_sim_time)"/>
-  <arg name="state_file" default="$(var own_life)"
+  <let name="default_state_file" value="" if="$(var use_sim_time)"/>
+  <let name="default_state_file" value="auto" unless="$(var use_sim_time)"/>
+  <arg name="state_file" default="$(var default_state_file)"
        description="The agent to resume from and save to. On a robot: auto, under ROS_HOME."/>
-  <arg name="fresh" default="false" description="Start a new life, and keep the saved one."/>
+  <arg name="fresh" default="false" description="Start a fresh agent, and keep the saved one."/>
   <arg name="record" default="false" description="Record a bag, beside the agent."/>
   <arg name="bag" default="" description="The bag's new folder; empty for runs/DATE-TIME/bag."/>
   <arg name="config" default="$(find-pkg-share eca_ros)/config/turtlebot.yaml"

@@ -21,12 +21,12 @@ from eca_ros.nodes.support.checkpointer import Checkpointer
 from eca_ros.protocol.agent import AgentSide
 from eca_ros.protocol.odometry import StampedPose
 from eca_ros.protocol.wire import REPEAT, Announcement, Reply, check_id
-from eca_ros.storage.messages import parsing
+from eca_ros.storage.messages import parsing, types
 from eca_ros.storage.messages.building import Message
 
-_UNBIDDEN_RECORDER_SECONDS = 3.0
+_RECORDER_MATCH_SECONDS = 3.0
 _DELIVERY_SECONDS = 5.0
-_HURRIED_DELIVERY_SECONDS = 0.2
+_SIGNALLED_DELIVERY_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
@@ -46,21 +46,21 @@ class AgentNode(BaseNode):
     def __init__(self) -> None:
         super().__init__("agent")
         self._given = self.settings.read(RunParameters)
-        self._checkpointer = Checkpointer(self.settings, self.get_namespace(), self._say)
+        self._checkpointer = Checkpointer(self.settings, self.get_namespace(), self._log)
         self._side: AgentSide | None = None
         self._last_step = self._given.steps or math.inf
         self._pause_at = 0 if self._given.paused else math.inf
-        self._met = self._began = time.monotonic()
-        self._held_for = "the other nodes"
+        self._body_found = self._began = time.monotonic()
+        self._awaited = "the other nodes"
         self._recorded_run = ""
         self._odometry = None
         self._topics = AgentTopics(self, self._advance)
         self._markers = AgentMarkers(self, self._given.base_frame, self._view)
         subscribe = self.create_subscription
-        subscribe(EnactedInteraction, "enacted", self._hear_reply, topics.RELIABLE)
-        subscribe(Coupling, "coupling", self._hear_body, topics.LATCHED_READER)
+        subscribe(EnactedInteraction, "enacted", self._on_enacted, topics.RELIABLE)
+        subscribe(Coupling, "coupling", self._on_coupling, topics.LATCHED_READER)
         text = topics.message_type("std_msgs/msg/String")
-        subscribe(text, "recording", self._hear_recorder, topics.LATCHED_READER)
+        subscribe(text, "recording", self._on_recording, topics.LATCHED_READER)
         self.on_trigger("~/pause", lambda: self._pause_after(self._enacted()))
         self.on_trigger("~/resume", lambda: self._pause_after(math.inf))
         self.on_trigger("~/step", self._step)
@@ -85,7 +85,7 @@ class AgentNode(BaseNode):
         }
         if trouble := side.trouble(now) or self._checkpointer.trouble:
             return Condition(ERROR, trouble, values)
-        if waiting := f"waiting for {self._held_for}" if self._held_for else side.waiting(now):
+        if waiting := f"waiting for {self._awaited}" if self._awaited else side.waiting(now):
             return Condition(WARN, waiting, values)
         if side.enacted >= self._pause_at:
             return Condition(OK, "paused; waiting for ~/resume or ~/step", values)
@@ -101,12 +101,12 @@ class AgentNode(BaseNode):
                 self._topics.publish_knowledge()  # First, while a recorder still lingers.
             finally:
                 self._save_if_changed()
-        self._topics.deliver(_HURRIED_DELIVERY_SECONDS if self.signalled else _DELIVERY_SECONDS)
-        self._say(f"enacted {enacted:,} interactions, {enacted / seconds:,.1f} a second")
+        self._topics.deliver(_SIGNALLED_DELIVERY_SECONDS if self.signalled else _DELIVERY_SECONDS)
+        self._log(f"enacted {enacted:,} interactions, {enacted / seconds:,.1f} a second")
         if self._checkpointer.trouble:
             self.fail(InputError(self._checkpointer.trouble))
 
-    def _hear_body(self, message: Message) -> None:
+    def _on_coupling(self, message: Message) -> None:
         if self.exit_status is not None or (self._side and message.body_id == self._side.body.id):
             return
         try:
@@ -120,54 +120,54 @@ class AgentNode(BaseNode):
         if body.uses_odometry:
             self._subscribe_odometry()
         if self._side is None:
-            self._meet(body)
+            self._start_agent(body)
         else:
-            self._side.hear_body(body, time.monotonic())
+            self._side.receive_announcement(body, time.monotonic())
         self._advance()
 
     def _subscribe_odometry(self) -> None:
         if self._odometry is None:
-            kind = topics.message_type("nav_msgs/msg/Odometry")
+            kind = topics.message_type(types.ODOMETRY)
             self._odometry = self.create_subscription(
-                kind, "odom", self._hear_odometry, topics.SENSOR, raw=True
+                kind, "odom", self._on_odometry, topics.SENSOR, raw=True
             )
 
-    def _meet(self, body: Announcement) -> None:
+    def _start_agent(self, body: Announcement) -> None:
         try:
-            self._topics.agent = self._checkpointer.meet(body.coupling)
+            self._topics.agent = self._checkpointer.agent_for(body.coupling)
         except InputError as error:
             self.fail(error)
         else:
-            self._met = time.monotonic()
+            self._body_found = time.monotonic()
             self._topics.has_history = self._checkpointer.resumed
             self._side = AgentSide(self._topics.agent, body, self._topics)
 
-    def _hear_reply(self, message: Message) -> None:
+    def _on_enacted(self, message: Message) -> None:
         if self._side is None:
             return
         try:
             enacted = None if message.fault else parsing.read_enacted(message)
             stamp = parsing.read_stamp(message.header)
             reply = Reply(message.run_id, message.step, stamp, enacted, message.fault)
-            self._side.hear_reply(reply, time.monotonic())
+            self._side.receive_reply(reply, time.monotonic())
         except InputError as error:
             self.status.refuse("enacted", error)
         else:
             self._advance()
 
-    def _hear_odometry(self, data: bytes) -> None:
+    def _on_odometry(self, data: bytes) -> None:
         if self._side is None:
             return
         try:
             frame, stamp, pose = parsing.unpack_odometry(data)
             sample = StampedPose(stamp, pose)
             self._markers.add_odometry(frame, sample)
-            self._side.hear_odometry(sample)
+            self._side.receive_odometry(sample)
         except InputError as error:
             self.status.refuse("odom", error)
         self._advance()
 
-    def _hear_recorder(self, message: Message) -> None:
+    def _on_recording(self, message: Message) -> None:
         if message.data == self._topics.run_id:
             self._recorded_run = message.data
             self._advance()
@@ -176,9 +176,9 @@ class AgentNode(BaseNode):
         side, now = self._side, time.monotonic()
         if side is None or self.exit_status is not None:
             return
-        if self._held_for:
-            self._held_for, self._began = self._missing_audience(now - self._met), now
-        side.limit = 0 if self._held_for else min(self._pause_at, self._last_step)
+        if self._awaited:
+            self._awaited, self._began = self._missing_readers(now - self._body_found), now
+        side.limit = 0 if self._awaited else min(self._pause_at, self._last_step)
         try:
             side.advance(now)
         except InputError as error:
@@ -186,7 +186,7 @@ class AgentNode(BaseNode):
         if side.game_over or side.enacted >= self._last_step:
             self.finish()
 
-    def _missing_audience(self, waited: float) -> str:
+    def _missing_readers(self, waited: float) -> str:
         """Name whoever would miss the first steps if the run began now."""
         given = self._given
         if self._topics.listeners < given.listeners:
@@ -194,7 +194,7 @@ class AgentNode(BaseNode):
         if self._recorded_run:
             return ""
         # A recorder in the graph may be a killed one, which lingers there.
-        in_graph = waited < _UNBIDDEN_RECORDER_SECONDS and self.count_publishers("recording")
+        in_graph = waited < _RECORDER_MATCH_SECONDS and self.count_publishers("recording")
         if given.wait_for_recorder or in_graph:
             return "the recorder"
         return "the other nodes" if waited < REPEAT and not given.listeners else ""
@@ -236,7 +236,7 @@ class AgentNode(BaseNode):
         size = side.agent.coupling.place_size
         return AgentView(explanation, self._topics.knowledge, size, side.stamp, moved or Motion())
 
-    def _say(self, text: str) -> None:
+    def _log(self, text: str) -> None:
         self.get_logger().info(text)
 
 

@@ -57,7 +57,7 @@ class BaseNode(Node):
 
     def fail(self, error: InputError) -> None:
         """End the process for bad input that showed only after start-up."""
-        _complain(self.get_name(), error)
+        _print_error(self.get_name(), error)
         self.finish(BAD_INPUT)
 
     def on_trigger(self, name: str, action: Callable[[], str]) -> None:
@@ -91,11 +91,11 @@ def run(make: Callable[[], BaseNode], name: str = "eca_ros") -> int:
     try:
         _init()
         try:
-            return _live(make, stop)
+            return _spin(make, stop)
         finally:
             rclpy.shutdown()
     except InputError as error:
-        _complain(name, error)
+        _print_error(name, error)
         return BAD_INPUT
 
 
@@ -112,7 +112,7 @@ def _init() -> None:
         )
 
 
-def _live(make: Callable[[], BaseNode], stop: Termination) -> int:
+def _spin(make: Callable[[], BaseNode], stop: Termination) -> int:
     node, executor = make(), _executor()
     executor.add_node(node)
     job = JobControl()
@@ -144,5 +144,5 @@ def _executor() -> Any:
     return EventsExecutor()
 
 
-def _complain(name: str, error: InputError) -> None:
+def _print_error(name: str, error: InputError) -> None:
     sys.stderr.write(f"{name}: " + "\n".join(map(one_line, str(error).splitlines())) + "\n")

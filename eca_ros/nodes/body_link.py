@@ -44,9 +44,11 @@ class BodyLink:
         self._messages = Messages(topics.message_type)
         self._answers = 0
         self._enacted = node.create_publisher(EnactedInteraction, "enacted", topics.RECORD)
-        node.create_subscription(IntendedInteraction, "intended", self._hear, topics.RELIABLE)
         node.create_subscription(
-            CouplingMessage, "coupling", self._hear_body, topics.LATCHED_READER
+            IntendedInteraction, "intended", self._on_intended, topics.RELIABLE
+        )
+        node.create_subscription(
+            CouplingMessage, "coupling", self._on_coupling, topics.LATCHED_READER
         )
         self._coupling = node.create_publisher(CouplingMessage, "coupling", topics.LATCHED)
         self._announcer = steady_timer(node, REPEAT, self._announce)
@@ -89,11 +91,11 @@ class BodyLink:
             return Condition(OK, "enacting", values)
         return Condition(OK, "waiting for an intention on `intended`", values)
 
-    def _hear(self, message: Message) -> None:
+    def _on_intended(self, message: Message) -> None:
         side, now = self._side, time.monotonic()
         request = Request(message.body_id, message.run_id, message.step, read_intended(message))
         try:
-            if reply := side.hear(request, now):
+            if reply := side.receive(request, now):
                 self._send(reply)
                 if reply.fault == RIVAL_AGENT:
                     self._status.refuse("intended", "two agents want this body")
@@ -113,8 +115,8 @@ class BodyLink:
         elif trouble := self._side.trouble(now):
             self._send_fault(request, trouble)
 
-    def _hear_body(self, message: Message) -> None:
-        self._side.hear_body(message.body_id, time.monotonic())
+    def _on_coupling(self, message: Message) -> None:
+        self._side.receive_announcement(message.body_id, time.monotonic())
         self._announce_soon()
 
     def _announce_soon(self) -> None:

@@ -25,7 +25,7 @@ from eca_ros.nodes.turtlebot_io.clock import NO_CLOCK, PAUSED
 from eca_ros.nodes.turtlebot_io.live_graph import LiveGraph
 from eca_ros.nodes.turtlebot_io.senses import TRANSFORMS, hear_transforms
 from eca_ros.nodes.turtlebot_io.velocity import NEWEST, STATUS_TOPIC
-from eca_ros.nodes.watchdog import BaseParameters
+from eca_ros.nodes.watchdog import CmdVelParameters
 from eca_ros.robot.diagnostics import wiring
 from eca_ros.robot.diagnostics.check import Finding, Inspection, ready
 from eca_ros.robot.profile import Profile, load_profile
@@ -41,7 +41,7 @@ _SAME_CLOCK = 5.0
 
 
 @dataclass(frozen=True)
-class CheckParameters(BaseParameters):
+class CheckParameters(CmdVelParameters):
     """What is checked, and how it is told."""
 
     robot: str = parameter("", "The robot's profile; empty to guess it.")

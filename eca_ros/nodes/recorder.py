@@ -20,28 +20,29 @@ from eca_ros.msg import Run
 from eca_ros.nodes.base import BaseNode, run
 from eca_ros.nodes.status import ERROR, OK, Condition, steady_timer
 from eca_ros.nodes.support import topics
+from eca_ros.robot.diagnostics.wiring import TWISTS
 from eca_ros.storage.atomic import new_folder
+from eca_ros.storage.messages import types
 
 # Deep queues ride out a slow disk.
 _RELIABLE = QoSProfile(depth=50_000)
 _SENSOR = QoSProfile(depth=5000, reliability=ReliabilityPolicy.BEST_EFFORT)
 _TOPICS = (
-    ("intended", "eca_ros/msg/IntendedInteraction", _RELIABLE),
-    ("enacted", "eca_ros/msg/EnactedInteraction", _RELIABLE),
-    ("decision", "eca_ros/msg/Decision", _RELIABLE),
-    ("truth", "eca_ros/msg/Truth", _RELIABLE),
-    ("odom", "nav_msgs/msg/Odometry", _SENSOR),
-    ("scan", "sensor_msgs/msg/LaserScan", _SENSOR),
+    ("intended", types.INTENDED, _RELIABLE),
+    ("enacted", types.ENACTED, _RELIABLE),
+    ("decision", types.DECISION, _RELIABLE),
+    ("truth", types.TRUTH, _RELIABLE),
+    ("odom", types.ODOMETRY, _SENSOR),
+    ("scan", types.SCAN, _SENSOR),
     ("/diagnostics", "diagnostic_msgs/msg/DiagnosticArray", _SENSOR),
-    ("tf_static", "tf2_msgs/msg/TFMessage", topics.LATCHED_READER),
-    ("/tf_static", "tf2_msgs/msg/TFMessage", topics.LATCHED_READER),
-    ("knowledge", "eca_ros/msg/Knowledge", topics.LATCHED_READER),
+    ("tf_static", types.TRANSFORMS, topics.LATCHED_READER),
+    ("/tf_static", types.TRANSFORMS, topics.LATCHED_READER),
+    ("knowledge", types.KNOWLEDGE, topics.LATCHED_READER),
     # Endpoints are discovered in order, so whoever sent one of these has matched all above.
-    ("coupling", "eca_ros/msg/Coupling", topics.LATCHED_READER),
-    ("run", "eca_ros/msg/Run", topics.LATCHED_READER),
+    ("coupling", types.COUPLING, topics.LATCHED_READER),
+    ("run", types.RUN, topics.LATCHED_READER),
 )
 _VELOCITIES = ("cmd_vel", "cmd_vel_request")
-_VELOCITY_TYPES = {"geometry_msgs/msg/Twist", "geometry_msgs/msg/TwistStamped"}
 _BATCH_SECONDS = 0.05
 _FLUSH_SECONDS = 0.3
 _SYNC_SECONDS = 5.0
@@ -85,7 +86,7 @@ class Recorder(BaseNode):
         self._bag = _open(self._path)
         self._sources: dict[str, _Source] = {}
         self._trouble = self._run_id = ""
-        self._heard_body = False
+        self._has_coupling = False
         self._count = self._flushed_count = 0
         self._flushed = self._synced = time.monotonic()
         self._text = topics.message_type("std_msgs/msg/String")
@@ -155,11 +156,11 @@ class Recorder(BaseNode):
     def _confirm(self, name: str, data: bytes) -> None:
         """Tell the agent that its run is being recorded, once both sides have been heard."""
         if name == "coupling":
-            self._heard_body = True
+            self._has_coupling = True
         else:
             with contextlib.suppress(RuntimeError, ValueError):
                 self._run_id = deserialize_message(data, Run).run_id
-        if self._heard_body and self._run_id:
+        if self._has_coupling and self._run_id:
             self._recording.publish(self._text(data=self._run_id))
 
     def _find_velocities(self) -> None:
@@ -168,7 +169,7 @@ class Recorder(BaseNode):
             topic = self.resolve_topic_name(name)
             if topic not in self._sources:
                 kinds = {info.topic_type for info in self.get_publishers_info_by_topic(topic)}
-                for kind in kinds & _VELOCITY_TYPES:
+                for kind in kinds.intersection(TWISTS.values()):
                     self._subscribe(
                         name, kind, _SENSOR, self.resolve_topic_name(f"recorded/{name}")
                     )

@@ -11,8 +11,8 @@ from eca_ros.nodes.base import BaseNode, run
 from eca_ros.nodes.body_link import BodyLink
 from eca_ros.nodes.status import ERROR, WARN, Condition, steady_timer
 from eca_ros.nodes.turtlebot_io.clock import BodyClock
-from eca_ros.nodes.turtlebot_io.drive import Drive
 from eca_ros.nodes.turtlebot_io.senses import SenseTopics
+from eca_ros.nodes.turtlebot_io.velocity_requests import VelocityRequests
 from eca_ros.protocol.body import RIVAL_BODY
 from eca_ros.protocol.wire import Request
 from eca_ros.robot.body import TICK, Body, BodyParameters, Report
@@ -47,7 +47,7 @@ class TurtleBotNode(BaseNode):
         self._feelings = {*FEELS, *self._profile.actions}
         self._time = BodyClock(self)
         self._senses = SenseTopics(self, self._body, self._time)
-        self._drive = Drive(self)
+        self._drive = VelocityRequests(self)
         self._request: Request | None = None
         self._report, self._ticked = Report(), -math.inf
         self._stopped = False

@@ -32,12 +32,12 @@ from eca_ros.storage.messages.building import Message
 from eca_ros.storage.messages.parsing import read_stamp
 
 _TICK = 0.05
-_BEATS_FOR_A_NAME = 4
-_UNSURE = BaseLink(fault="finding out which node reads cmd_vel")
+_HEARTBEATS_TO_WAIT_FOR_A_NAME = 4
+_UNKNOWN_BASE = BaseLink(fault="finding out which node reads cmd_vel")
 
 
 @dataclass(frozen=True)
-class BaseParameters(Parameters):
+class CmdVelParameters(Parameters):
     """How the base is commanded."""
 
     cmd_vel_type: str = parameter(
@@ -46,7 +46,7 @@ class BaseParameters(Parameters):
 
 
 @dataclass(frozen=True)
-class WatchdogParameters(BaseParameters):
+class WatchdogParameters(CmdVelParameters):
     """Whose limits hold."""
 
     robot: str = parameter("tb3_burger", "The robot's profile, as the body has it.")
@@ -66,16 +66,16 @@ class WatchdogNode(BaseNode):
         self._stopped = os.path.lexists(self._stop_file)
         self._owes_zero = self._stopped or os.path.lexists(self._drove_file)
         self._drove, self._zeroed = False, ""
-        self._graph, self._base = LiveGraph(self), _UNSURE
-        self._request_stamp = self._unnamed_beats = 0
+        self._graph, self._base = LiveGraph(self), _UNKNOWN_BASE
+        self._request_stamp = self._unnamed_heartbeats = 0
         self._cmd_vel = VelocityTopic(self, "cmd_vel", _first_guess(self._given.cmd_vel_type))
         self._status = self.create_publisher(WatchdogStatus, STATUS_TOPIC, 1)
         self._ticker = steady_timer(self, _TICK, self._tick)
-        self.create_subscription(TwistStamped, REQUEST_TOPIC, self._hear, NEWEST)
+        self.create_subscription(TwistStamped, REQUEST_TOPIC, self._on_request, NEWEST)
         self.on_trigger("~/stop", self._stop)
         self.on_trigger("~/release", self._release)
-        steady_timer(self, HEARTBEAT, self._beat)
-        self._beat()
+        steady_timer(self, HEARTBEAT, self._heartbeat)
+        self._heartbeat()
 
     def condition(self) -> Condition:
         """Return whether requests reach the base."""
@@ -107,7 +107,7 @@ class WatchdogNode(BaseNode):
             return f"emergency stop; to go on: ros2 service call {service} std_srvs/srv/Trigger"
         return self._base.fault or self._watchdog.trouble(time.monotonic())
 
-    def _hear(self, request: Message) -> None:
+    def _on_request(self, request: Message) -> None:
         stamp = read_stamp(request.header)
         allowed = not (self._stopped or self._base.fault)
         age = self._age(stamp) if stamp or self._simulated else None
@@ -144,15 +144,15 @@ class WatchdogNode(BaseNode):
         self._cmd_vel.send(STOP)
         self._wake()
 
-    def _beat(self) -> None:
+    def _heartbeat(self) -> None:
         base = find_base(self._graph, self._given.cmd_vel_type)
-        self._unnamed_beats = self._unnamed_beats + 1 if base.unnamed else 0
+        self._unnamed_heartbeats = self._unnamed_heartbeats + 1 if base.unnamed else 0
         if base.type != self._cmd_vel.type:
             if self._watchdog.brake.moving:
                 self._brake()
-            if not 0 < self._unnamed_beats < _BEATS_FOR_A_NAME:
+            if not 0 < self._unnamed_heartbeats < _HEARTBEATS_TO_WAIT_FOR_A_NAME:
                 self._cmd_vel.use(base.type)
-        self._base = base if base.fault or base.type == self._cmd_vel.type else _UNSURE
+        self._base = base if base.fault or base.type == self._cmd_vel.type else _UNKNOWN_BASE
         if self._owes_zero and self._base.type not in ("", self._zeroed) and self._cmd_vel.matched:
             self._zeroed = self._base.type
             self._brake()

@@ -11,9 +11,9 @@ from eca_ros.protocol.wire import (
     LEASE,
     REPLACED,
     RIVAL_AGENT,
-    FormerIds,
     Reply,
     Request,
+    RetiredIds,
     check_id,
     new_id,
 )
@@ -28,7 +28,7 @@ class RefusedError(InputError):
 class BodySide:
     """Decides which intentions a body enacts. `now` is always in seconds of a steady clock.
 
-    Give each intention to `hear` and send what it returns. Then enact whatever `start` returns,
+    Give each intention to `receive` and send what it returns. Then enact whatever `start` returns,
     and send what `answer` makes. A motion that takes time goes on only while `proceed` is true.
     """
 
@@ -46,17 +46,17 @@ class BodySide:
         self._last_stamp = self._handover_stamp = 0
         self._answer: Reply | None = None
         self._started = self._moving = False
-        self._renewed = self._rival_heard = -math.inf
-        self._retired_runs, self._former_ids = FormerIds(), FormerIds()
+        self._lease_renewed = self._rival_time = -math.inf
+        self._retired_runs, self._retired_ids = RetiredIds(), RetiredIds()
 
-    def hear(self, request: Request, now: float) -> Reply | None:
+    def receive(self, request: Request, now: float) -> Reply | None:
         """Take an intention, and return any reply that is due at once: a kept answer, or a fault.
 
         Raises `RefusedError`, or `InputError` for an intention that the coupling does not allow.
         """
         if request.body_id not in (self.id, ""):
             self.must_announce = True
-            if request.body_id in self._former_ids:
+            if request.body_id in self._retired_ids:
                 return None
             raise RefusedError("an intention names another body; a played-back bag moves nothing")
         if request.run_id != self._run_id:
@@ -69,20 +69,20 @@ class BodySide:
         self.coupling.resolve(request.intended)
         return None if self._moving else self._accept(request, now)
 
-    def hear_body(self, body_id: str, now: float) -> None:
+    def receive_announcement(self, body_id: str, now: float) -> None:
         """Take an announcement. Rivals answer each other's, and both stand until one is gone."""
-        if body_id != self.id and body_id not in self._former_ids:
-            self._rival_heard = now
+        if body_id != self.id and body_id not in self._retired_ids:
+            self._rival_time = now
             self._moving = False
             self.must_announce = True
 
     def trouble(self, now: float) -> str:
         """Return why the body may not move; empty if it may."""
-        return RIVAL_BODY if now - self._rival_heard < LEASE else self.fault
+        return RIVAL_BODY if now - self._rival_time < LEASE else self.fault
 
     def leased(self, now: float) -> bool:
         """Say whether an agent has lately sent or repeated its intention."""
-        return now - self._renewed < LEASE
+        return now - self._lease_renewed < LEASE
 
     def start(self, now: float) -> Intended | None:
         """Return the pending intention once, when it may begin. It replaces any halted one."""
@@ -114,13 +114,13 @@ class BodySide:
 
     def lose_pose(self) -> None:
         """Drop the pending intention and take a new id, so that no false motion is learned."""
-        self._former_ids.add(self.id)
+        self._retired_ids.add(self.id)
         self.id = new_id()
         self.must_announce = True
         self._drop()
 
     def _repeat(self, now: float) -> Reply | None:
-        self._renewed = now
+        self._lease_renewed = now
         if self._answer is None and self.pending is None:
             raise InputError("this step was dropped when the body lost its pose; send the next")
         return self._answer
@@ -143,12 +143,12 @@ class BodySide:
             self._retired_runs.add(self._run_id)
             self._handover_stamp = self._last_stamp
             notice = self._replaced(self._run_id, self._step)
-        self._run_id, self._step, self._renewed = request.run_id, request.step, now
+        self._run_id, self._step, self._lease_renewed = request.run_id, request.step, now
         self.pending, self._answer, self._started = request, None, False
         return notice
 
     def _replaced(self, run_id: str, step: int) -> Reply:
-        """Its stamp tells the new run, which overhears it, where the old runs' motion ended."""
+        """Its stamp tells the new run, which also receives it, where the old runs' motion ended."""
         return Reply(run_id, step, self._handover_stamp, None, REPLACED)
 
     def _drop(self) -> None:

@@ -31,11 +31,11 @@ class OdometryTracker:
         self._place_size = place_size
         self._samples: deque[StampedPose] = deque(maxlen=_MOST_SAMPLES)
         self._start: StampedPose | None = None
-        self._borrowed_until: int | None = None
-        self._guessed = True
+        self._foreign_until: int | None = None
+        self._provisional = True
         self._behind: list[int] = []
 
-    def hear(self, sample: StampedPose) -> bool:
+    def receive(self, sample: StampedPose) -> bool:
         """Take a sample. Returns False if odometry was reset, and all before it is void."""
         continuous = True
         if self._samples:
@@ -56,19 +56,19 @@ class OdometryTracker:
     def anchor(self) -> bool:
         """Before an intention, take the newest pose if there is none to start from yet."""
         if self._start is None and self._samples:
-            self._start, self._guessed, self._borrowed_until = self._samples[-1], True, None
+            self._start, self._provisional, self._foreign_until = self._samples[-1], True, None
         return self._start is not None
 
     def skip(self, stamp: int) -> None:
         """Note that an interaction that was not ours ended at `stamp`, perhaps after our anchor."""
-        if self._guessed and self._start is not None and stamp > self._start.stamp:
-            self._borrowed_until = max(stamp, self._borrowed_until or stamp)
+        if self._provisional and self._start is not None and stamp > self._start.stamp:
+            self._foreign_until = max(stamp, self._foreign_until or stamp)
 
     def displacement(self, stamp: int) -> Motion | None:
         """Return the motion of the interaction that ended at `stamp`; None until it is known."""
-        start, borrowed = self._start, self._borrowed_until
-        if borrowed is not None and borrowed <= stamp:
-            start = self._first_from(borrowed)
+        start, foreign = self._start, self._foreign_until
+        if foreign is not None and foreign <= stamp:
+            start = self._first_from(foreign)
         end = self._first_from(stamp)
         return None if start is None or end is None else end.pose.since(start.pose)
 
@@ -76,7 +76,7 @@ class OdometryTracker:
         """Start the next displacement where the one just measured for `stamp` ended."""
         while self._samples[0].stamp < stamp:
             self._samples.popleft()
-        self._start, self._guessed, self._borrowed_until = self._samples[0], False, None
+        self._start, self._provisional, self._foreign_until = self._samples[0], False, None
 
     def _first_from(self, stamp: int) -> StampedPose | None:
         if not self._samples or self._samples[-1].stamp < stamp:

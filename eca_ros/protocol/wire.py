@@ -62,7 +62,7 @@ def check_id(kind: str, name: str) -> None:
         raise InputError(f"a {kind} may have at most {MAX_NAME} characters, not {len(name):,}")
 
 
-class FormerIds:
+class RetiredIds:
     """The ids that were last retired. The oldest are forgotten, so that memory stays flat."""
 
     def __init__(self) -> None:

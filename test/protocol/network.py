@@ -77,7 +77,7 @@ class AgentEnd:
         network.every(REPEAT, self, self.advance)
         for body in network.bodies:
             if body.alive:
-                network.send([self], "hear_body", body.announcement, latched=True)
+                network.send([self], "receive_announcement", body.announcement, latched=True)
 
     @property
     def enacted(self):
@@ -87,25 +87,25 @@ class AgentEnd:
         self.runs.append(run_id)
 
     def send(self, request):
-        self.network.send(self.network.bodies, "hear", request)
+        self.network.send(self.network.bodies, "receive", request)
 
     def record(self, decision):
         self.decisions.append((self.runs[-1], decision))
 
-    def hear_body(self, body):
+    def receive_announcement(self, body):
         if self.side is None:
             self.side = AgentSide(self.agent, body, self)
-        self.side.hear_body(body, self.network.now)
+        self.side.receive_announcement(body, self.network.now)
         self.advance()
 
-    def hear_reply(self, reply):
+    def receive_reply(self, reply):
         if self.side:
-            self.side.hear_reply(reply, self.network.now)
+            self.side.receive_reply(reply, self.network.now)
             self.advance()
 
-    def hear_odometry(self, sample):
+    def receive_odometry(self, sample):
         if self.side:
-            self.side.hear_odometry(sample)
+            self.side.receive_odometry(sample)
             self.advance()
 
     def advance(self):
@@ -136,14 +136,14 @@ class BodyEnd:
         if self.side.must_announce:
             self.side.must_announce = False
             listeners = self.network.agents + self.network.bodies
-            self.network.send(listeners, "hear_body", self.announcement, latched=True)
+            self.network.send(listeners, "receive_announcement", self.announcement, latched=True)
 
-    def hear_body(self, body):
-        self.side.hear_body(body.id, self.network.now)
+    def receive_announcement(self, body):
+        self.side.receive_announcement(body.id, self.network.now)
 
-    def hear(self, request):
+    def receive(self, request):
         now = self.network.now
-        if reply := self.side.hear(request, now):
+        if reply := self.side.receive(request, now):
             self.reply(reply)
         if self.side.pending != request:
             return
@@ -180,8 +180,10 @@ class BodyEnd:
         return self.stamp
 
     def reply(self, reply):
-        self.network.send(self.network.agents, "hear_reply", reply)
+        self.network.send(self.network.agents, "receive_reply", reply)
 
     def publish_pose(self, stamp):
         if self.uses_odometry:
-            self.network.send(self.network.agents, "hear_odometry", StampedPose(stamp, self.pose))
+            self.network.send(
+                self.network.agents, "receive_odometry", StampedPose(stamp, self.pose)
+            )

@@ -21,11 +21,11 @@ class Ear:
         )
 
     def answer(self, enacted, stamp=0, now=0, fault=""):
-        self.side.hear_reply(Reply(*self.sent[-1][1:3], stamp, enacted, fault), now)
+        self.side.receive_reply(Reply(*self.sent[-1][1:3], stamp, enacted, fault), now)
         self.side.advance(now)
 
     def pose(self, stamp, x, now=0):
-        self.side.hear_odometry(StampedPose(stamp, Motion(x)))
+        self.side.receive_odometry(StampedPose(stamp, Motion(x)))
         self.side.advance(now)
 
 
@@ -69,7 +69,7 @@ def test_two_different_answers_to_one_step_are_noticed():
     ear.side.advance(0)
     ear.answer(Enacted("go"))
     with pytest.raises(InputError, match="two bodies"):
-        ear.side.hear_reply(Reply(ear.runs[0], 1, 0, Enacted("stuck")), 0)
+        ear.side.receive_reply(Reply(ear.runs[0], 1, 0, Enacted("stuck")), 0)
 
 
 def test_displacement_waits_for_the_first_sample_at_or_after_the_answer():
@@ -115,7 +115,7 @@ def test_a_reset_of_odometry_interrupts_and_teaches_no_motion(samples):
 def test_a_richer_body_starts_a_new_run_and_an_unrelated_one_is_waited_out():
     ear = Ear()
     ear.side.advance(0)
-    ear.side.hear_body(Announcement("c", Coupling([Interaction("sing", "sing", 1)])), 0)
+    ear.side.receive_announcement(Announcement("c", Coupling([Interaction("sing", "sing", 1)])), 0)
     with pytest.raises(InputError, match="unrelated"):
         ear.side.advance(1)
     ear.side.advance(9)
@@ -123,7 +123,7 @@ def test_a_richer_body_starts_a_new_run_and_an_unrelated_one_is_waited_out():
     assert len(ear.sent) == 1
 
     richer = Coupling([*COUPLING.interactions, Interaction("sing", "sing", 1)])
-    ear.side.hear_body(Announcement("d", richer), 9)
+    ear.side.receive_announcement(Announcement("d", richer), 9)
     ear.side.advance(10)
     assert ear.sent[-1][:3] == ("d", ear.runs[1], 1)
     assert ear.side.agent.coupling == richer

@@ -15,7 +15,7 @@ def body():
 
 def ask(body, step, now, run="a", intended=GO):
     """Return what the body starts, if anything."""
-    body.hear(Request(body.id, run, step, intended), now)
+    body.receive(Request(body.id, run, step, intended), now)
     return body.start(now)
 
 
@@ -23,28 +23,28 @@ def test_a_repeat_gets_the_same_answer_and_a_lower_step_none(body):
     assert ask(body, 5, 0) == GO
     assert ask(body, 5, 0.25) is None
     answer = body.answer(Enacted("stuck"), 77)
-    assert body.hear(Request(body.id, "a", 5, GO), 100) == answer
-    assert body.hear(Request(body.id, "a", 4, GO), 100) is None
+    assert body.receive(Request(body.id, "a", 5, GO), 100) == answer
+    assert body.receive(Request(body.id, "a", 4, GO), 100) is None
     assert body.start(100) is None
 
 
 def test_an_intention_for_another_body_is_refused_and_one_for_any_is_taken(body):
     assert BodySide(COUPLING).id != body.id
     with pytest.raises(RefusedError, match="another body"):
-        body.hear(Request("recorded", "a", 1, GO), 0)
-    body.hear(Request("", "a", 1, GO), 0)
+        body.receive(Request("recorded", "a", 1, GO), 0)
+    body.receive(Request("", "a", 1, GO), 0)
     assert body.start(0) == GO
 
 
 def test_another_run_needs_the_lease_to_lapse_and_retires_the_first(body):
     ask(body, 1, 0)
     body.answer(Enacted("go"), 0)
-    assert body.hear(Request(body.id, "b", 1, GO), 0.99).fault == RIVAL_AGENT
+    assert body.receive(Request(body.id, "b", 1, GO), 0.99).fault == RIVAL_AGENT
     assert body.start(0.99) is None
     assert ask(body, 1, 1.0, "b") == GO
     body.answer(Enacted("go"), 0)
-    assert body.hear(Request(body.id, "a", 2, GO), 1.5).fault == RIVAL_AGENT
-    assert body.hear(Request(body.id, "a", 2, GO), 100).fault == REPLACED
+    assert body.receive(Request(body.id, "a", 2, GO), 1.5).fault == RIVAL_AGENT
+    assert body.receive(Request(body.id, "a", 2, GO), 100).fault == REPLACED
     assert body.start(100) is None
 
 
@@ -77,11 +77,11 @@ def test_a_lost_pose_drops_the_step_for_good(body):
     assert body.id != old
     assert not body.proceed(0)
     assert body.answer(Enacted("go"), 0) is None
-    assert body.hear(Request(old, "a", 2, GO), 0) is None
+    assert body.receive(Request(old, "a", 2, GO), 0) is None
     assert body.start(0) is None
     with pytest.raises(InputError, match="dropped"):
-        body.hear(Request("", "a", 1, GO), 0)
-    body.hear_body(old, 0)
+        body.receive(Request("", "a", 1, GO), 0)
+    body.receive_announcement(old, 0)
     assert ask(body, 2, 0) == GO
 
 

@@ -31,8 +31,8 @@ class Viewer:
         discovery.apply_defaults()
         rclpy.init(args=[], domain_id=domain, signal_handler_options=SignalHandlerOptions.NO)
         self._node = rclpy.create_node("viewer", start_parameter_services=False)
-        self._node.create_subscription(DecisionMsg, "decision", self._hear_decision, topics.RECORD)
-        self._node.create_subscription(TruthMsg, "truth", self._hear_truth, topics.RECORD)
+        self._node.create_subscription(DecisionMsg, "decision", self._on_decision, topics.RECORD)
+        self._node.create_subscription(TruthMsg, "truth", self._on_truth, topics.RECORD)
         self._executor = SingleThreadedExecutor()
         self._executor.add_node(self._node)
 
@@ -52,11 +52,11 @@ class Viewer:
         self._show_pairs()
         return arrived
 
-    def _hear_decision(self, message: Message) -> None:
+    def _on_decision(self, message: Message) -> None:
         self.heard += 1
         self._decisions.append(parsing.read_decision(message))
 
-    def _hear_truth(self, message: Message) -> None:
+    def _on_truth(self, message: Message) -> None:
         truth = parsing.read_truth(message, self._scene)
         self._scene = truth.scene
         self._truths.append((message.step, truth))

@@ -1,1 +1,1 @@
-"""What the nodes share: parameters, topics, discovery, pacing and checkpoints."""
+"""What the nodes share: parameters, topics, discovery, signals, rate limits and checkpoints."""

@@ -24,7 +24,7 @@ _KNOWLEDGE_BYTES_A_SECOND = 10_000
 
 
 class AgentTopics:
-    """The protocol's `Outlet` on ROS topics."""
+    """The protocol's `AgentOutput` on ROS topics."""
 
     agent: Agent
 

@@ -1,4 +1,4 @@
-"""Where the agent node's agent comes from, and where its life is kept."""
+"""Checkpoints of the agent node: resuming from its state file, and saving to it."""
 
 from __future__ import annotations
 
@@ -19,8 +19,8 @@ _DEFAULT_AGENTS = ("eca", "eel")
 
 
 @dataclass(frozen=True)
-class LifeParameters(Parameters):
-    """Which agent lives in the node, and where it is saved."""
+class CheckpointParameters(Parameters):
+    """Which agent the node runs, and where it is saved."""
 
     agent: str = parameter(
         "",
@@ -36,7 +36,7 @@ class LifeParameters(Parameters):
         "The file to resume from and save to. `auto`: under ROS_HOME, by namespace and agent. "
         "Empty: none.",
     )
-    fresh: bool = parameter(False, "Start a new life, and keep the saved one under a dated name.")
+    fresh: bool = parameter(False, "Start a fresh agent, and rename the saved one by its date.")
     save_interval: float = parameter(10.0, "Seconds between saves.", low=0.01, high=1e6)
 
 
@@ -46,7 +46,7 @@ class Checkpointer:
     def __init__(
         self, settings: NodeParameters, namespace: str, log: Callable[[str], None]
     ) -> None:
-        self.parameters = settings.read(LifeParameters)
+        self.parameters = settings.read(CheckpointParameters)
         self._settings, self._namespace, self._log = settings, namespace, log
         self._path: Path | None = None
         self._file: StateFile | None = None
@@ -80,7 +80,7 @@ class Checkpointer:
             self._settings.refuse_unknown(name for kind in kinds for name in kind.declarations())
             _check_for_any(self._settings, kinds)
 
-    def meet(self, coupling: Coupling) -> Agent:
+    def agent_for(self, coupling: Coupling) -> Agent:
         """Return the agent for the first body."""
         if not self._name:
             self._name = catalog.default_agent(coupling)
@@ -95,7 +95,7 @@ class Checkpointer:
             try:
                 agent.adopt(coupling)
             except InputError as error:
-                raise InputError(f"{self._path}: {error}; fresh:=true starts a new life") from error
+                raise InputError(f"{self._path}: {error}; fresh:=true starts afresh") from error
             # Nothing says where the body has been since the save.
             agent.interrupt()
             self._saved_age = agent.age
@@ -116,7 +116,7 @@ class Checkpointer:
         return f"saved {agent.age:,} interactions to {self._path}"
 
     def unsaved(self, agent: Agent) -> bool:
-        """Say whether the agent has lived since it was last saved."""
+        """Say whether the agent has enacted anything since it was last saved."""
         return self.saves and agent.age != self._saved_age
 
     def close(self) -> None:
@@ -150,7 +150,7 @@ class Checkpointer:
                 if value != getattr(own, name):
                     raise InputError(
                         f"{self._path} has {name} {getattr(own, name)!r}, not {value!r}; "
-                        "leave that out, or start a new life with fresh:=true"
+                        "leave that out, or start afresh with fresh:=true"
                     )
             self._settings.declare(own)
         self._own = asdict(own)
@@ -162,7 +162,7 @@ class Checkpointer:
             return
         if self._file.path.exists():
             catalog.encode_agent(agent)
-            self._log(f"starting a new life; the old one is kept as {self._file.retire()}")
+            self._log(f"starting a fresh agent; the old one is kept as {self._file.retire()}")
         self.save(agent)
         self._log(f"a fresh {self._name} is saved to {self._path} as it learns")
 

@@ -13,7 +13,7 @@ _PROFILES = {
     "FASTRTPS_DEFAULT_PROFILES_FILE": "fastdds2.xml",
     "FASTDDS_DEFAULT_PROFILES_FILE": "fastdds3.xml",
 }
-_WAYS_OUT = (
+_PEER_VARIABLES = (
     "ROS_STATIC_PEERS",
     "ROS_DISCOVERY_SERVER",
     "ROS_SUPER_CLIENT",
@@ -24,7 +24,7 @@ _WAYS_OUT = (
 
 def confined(environment: Mapping[str, str]) -> dict[str, str]:
     """Return a copy of an environment in which discovery cannot leave this machine."""
-    kept = {name: value for name, value in environment.items() if name not in _WAYS_OUT}
+    kept = {name: value for name, value in environment.items() if name not in _PEER_VARIABLES}
     if kept.get("ROS_DISTRO") == "humble":
         kept |= _humble_localhost(kept)
     return {**kept, RANGE: "LOCALHOST"}

@@ -35,7 +35,7 @@ class NodeParameters:
             if not node.has_parameter(name) and not name.startswith("qos_overrides.")
         }
         self._names: list[str] = []
-        self._live: dict[str, tuple[Declaration, Callable[[Any], None]]] = {}
+        self._spin: dict[str, tuple[Declaration, Callable[[Any], None]]] = {}
         node.add_on_set_parameters_callback(self._on_set)
 
     def read(
@@ -79,7 +79,7 @@ class NodeParameters:
             self._unread.pop(name, None)
             self._names.append(name)
             if change is not None:
-                self._live[name] = declaration, change
+                self._spin[name] = declaration, change
 
     @property
     def unread(self) -> bool:
@@ -96,8 +96,8 @@ class NodeParameters:
     def _on_set(self, parameters: Sequence[Any]) -> Any:
         changes = []
         for parameter in parameters:
-            if parameter.name in self._live:
-                declaration, change = self._live[parameter.name]
+            if parameter.name in self._spin:
+                declaration, change = self._spin[parameter.name]
                 try:
                     changes.append((change, declaration.read(parameter.name, parameter.value)))
                 except InputError as error:

@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 
 _SUSPENDING = (signal.SIGTSTP, signal.SIGTTIN, signal.SIGTTOU)
-_INSISTENCE = 1.0
+_SECOND_SIGNAL_SECONDS = 1.0
 _STDOUT = 1
 
 
@@ -27,7 +27,7 @@ class Termination:
         self._numbers = [signal.SIGINT, signal.SIGTERM]
         self._numbers += [each for each in others if signal.getsignal(each) != signal.SIG_IGN]
         for number in self._numbers:
-            signal.signal(number, self._hear)
+            signal.signal(number, self._on_signal)
         threading.Thread(target=self._watch_output, daemon=True).start()
 
     def ignore_more(self) -> None:
@@ -35,10 +35,10 @@ class Termination:
         for number in self._numbers:
             signal.signal(number, signal.SIG_IGN)
 
-    def _hear(self, *_: object) -> None:
+    def _on_signal(self, *_: object) -> None:
         if self.since is None:
             self.since = time.monotonic()
-        elif time.monotonic() - self.since > _INSISTENCE:
+        elif time.monotonic() - self.since > _SECOND_SIGNAL_SECONDS:
             raise KeyboardInterrupt  # A callback is stuck, and the user asks again.
 
     def _watch_output(self) -> None:
@@ -62,7 +62,7 @@ class JobControl:
         signal.signal(signal.SIGCONT, lambda *_: None)
         for number in _SUSPENDING:
             if signal.getsignal(number) != signal.SIG_IGN:
-                signal.signal(number, self._hear)
+                signal.signal(number, self._on_signal)
 
     def suspend(self, prepare: Callable[[], None]) -> None:
         """Call `prepare`, and stop the process until it is continued."""
@@ -71,5 +71,5 @@ class JobControl:
         if os.read(self._history, select.PIPE_BUF)[-1] in _SUSPENDING:
             signal.raise_signal(signal.SIGSTOP)
 
-    def _hear(self, *_: object) -> None:
+    def _on_signal(self, *_: object) -> None:
         self.requested = True

@@ -17,8 +17,8 @@ from eca_ros.nodes.display.drawing import Drawing
 from eca_ros.nodes.display.markers import Layer, MarkerTopic
 from eca_ros.nodes.status import WARN, Condition, steady_timer
 from eca_ros.nodes.support import topics
-from eca_ros.nodes.support.pace import Pace
 from eca_ros.nodes.support.pose import PoseTopics
+from eca_ros.nodes.support.rate_limiter import RateLimiter
 from eca_ros.nodes.support.truth import TruthTopic
 from eca_ros.protocol.wire import GAME_OVER
 from eca_ros.worlds.maze.grid import GridWorld
@@ -45,11 +45,11 @@ class SimulatedBody(BaseNode):
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self._pace = Pace(self, 0.0)
+        self._limiter = RateLimiter(self, 0.0)
         self._given = self.settings.read(
-            WorldNodeParameters, {"world": name}, live={"rate": self._pace.set_rate}
+            WorldNodeParameters, {"world": name}, live={"rate": self._limiter.set_rate}
         )
-        self._pace.set_rate(self._given.rate)
+        self._limiter.set_rate(self._given.rate)
         self._world = world = self._make_world()
         self._clock_now = self.get_clock().now
         self._stamp = 0
@@ -113,14 +113,14 @@ class SimulatedBody(BaseNode):
             self.fail(error)
             return
         arrived = self._arrived(intended, enacted) if self._stream is not None else ()
-        if not self._pace.period:
-            self._conclude(enacted, request.step, arrived)
+        if not self._limiter.period:
+            self._publish_step(enacted, request.step, arrived)
             return
-        # Each sample of a signal has its own beat.
+        # Each sample of a signal has its own tick.
         early = arrived[:-1] if self._world.coupling.senses == "signal" else ()
-        beats = [functools.partial(self._publish_stream, (sample,)) for sample in early]
-        last = functools.partial(self._conclude, enacted, request.step, arrived[len(early) :])
-        self._pace.add([*beats, last])
+        samples = [functools.partial(self._publish_stream, (sample,)) for sample in early]
+        last = functools.partial(self._publish_step, enacted, request.step, arrived[len(early) :])
+        self._limiter.add([*samples, last])
 
     def _arrived(self, intended: Intended, enacted: Enacted) -> tuple[float, ...]:
         """Return what is new in the stream. The stripe game senses its whole view each time."""
@@ -130,7 +130,7 @@ class SimulatedBody(BaseNode):
         self._view = enacted.sensed
         return enacted.sensed[kept:]
 
-    def _conclude(self, enacted: Enacted, step: int, arrived: tuple[float, ...]) -> None:
+    def _publish_step(self, enacted: Enacted, step: int, arrived: tuple[float, ...]) -> None:
         stamp = self._new_stamp()
         self._shown_pose = self._world.pose
         answer = enacted._replace(displacement=None) if self._uses_odometry else enacted

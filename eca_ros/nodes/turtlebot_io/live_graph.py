@@ -1,4 +1,4 @@
-"""The ROS graph, as the plain data that `robot.wiring` judges."""
+"""The ROS graph, as the plain data that `robot.diagnostics.wiring` judges."""
 
 from __future__ import annotations
 

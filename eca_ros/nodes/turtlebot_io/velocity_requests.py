@@ -1,4 +1,4 @@
-"""The body's way to the wheels: through the watchdog or, with zero only, past a dead one."""
+"""The body's velocities go through the watchdog. Only zero goes past a dead one, to `cmd_vel`."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from eca_ros.robot.watchdog import NO_WATCHDOG, Brake, Vigil
 from eca_ros.storage.messages.building import Message
 
 
-class Drive:
+class VelocityRequests:
     """Sends requests, and hears the watchdog's answers."""
 
     def __init__(self, node: Node) -> None:
@@ -25,7 +25,7 @@ class Drive:
         self._requests = VelocityTopic(node, REQUEST_TOPIC, "TwistStamped")
         # Matched in advance, as discovery takes longer than a stop may.
         self._cmd_vel = VelocityTopic(node, "cmd_vel")
-        node.create_subscription(WatchdogStatus, STATUS_TOPIC, self._hear, NEWEST)
+        node.create_subscription(WatchdogStatus, STATUS_TOPIC, self._on_status, NEWEST)
 
     def trouble(self) -> str:
         """Say why no request would reach the base; empty if it would."""
@@ -51,7 +51,7 @@ class Drive:
         if self._unconfirmed:
             self._cmd_vel.send_last_zero()
 
-    def _hear(self, status: Message) -> None:
+    def _on_status(self, status: Message) -> None:
         now = time.monotonic()
         # Only a watchdog that has lived all through the braking is known to have sent zero.
         if not (self._brake.engaged(now) or self._vigil.lost(now)):
