@@ -14,7 +14,7 @@ from eca_ros.storage.bags.reader import Bag
 from eca_ros.storage.messages.parsing import read_stamp
 
 pytest.importorskip("rclpy")
-pytestmark = [pytest.mark.acceptance, pytest.mark.ros]
+pytestmark = [pytest.mark.acceptance, pytest.mark.ros, pytest.mark.soak]
 
 
 @pytest.mark.timeout(2400)

@@ -10,6 +10,7 @@ pytest.importorskip("rclpy")
 pytestmark = [pytest.mark.acceptance, pytest.mark.ros]
 
 
+@pytest.mark.soak
 @pytest.mark.timeout(3600)
 def test_5000_interactions_across_a_lossy_link_with_a_partition(tmp_path):
     steps, world = 5000, {"seed": 7, "noise": 0.05}

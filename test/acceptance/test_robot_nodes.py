@@ -18,7 +18,7 @@ from robot_rig import ROBOTS
 from eca_ros.cli.main import main
 
 pytest.importorskip("rclpy")
-pytestmark = [pytest.mark.acceptance, pytest.mark.ros]
+pytestmark = [pytest.mark.acceptance, pytest.mark.ros, pytest.mark.soak]
 
 STOPS = {
     "SIGINT to both": (signal(SIGINT, "body", "watchdog"), 0.3),
