@@ -15,7 +15,8 @@ from eca_ros.analysis.runs.trace import Trace
 from eca_ros.enaction.coupling import Coupling
 from eca_ros.enaction.motion import Motion
 from eca_ros.storage.bags.reader import Bag
-from eca_ros.storage.bags.records import Record, Topic
+from eca_ros.storage.bags.records import Record
+from eca_ros.storage.bags.steps import StepReader, may_be_fault
 from eca_ros.storage.messages import parsing, types
 
 
@@ -54,8 +55,8 @@ class _Sorter:
 
     def __init__(self, bag: Bag, focus: range) -> None:
         self.bag, self.focus = bag, focus
-        self.collectors: dict[topics.RunKey, Collector] = {}
-        self.shortcuts: dict[tuple[Topic, str], Collector] = {}
+        self.collectors = topics.Runs(lambda run_id, namespace: Collector(run_id, namespace, focus))
+        self.reader = StepReader(bag)
         self.couplings: dict[str, Coupling] = {}
         self.tracks: dict[str, Track | None] = {}
         """For each namespace whose body uses odometry, that odometry once it is needed."""
@@ -76,19 +77,10 @@ class _Sorter:
                 takers[record.topic.type](record)
             except ValueError:
                 self.malformed[record.topic.name] += 1
-        traces = [self.finish(collector) for collector in self.collectors.values()]
+        traces = [self.finish(collector) for collector in self.collectors.by_key.values()]
         faults = {fault: None for trace in traces if not len(trace) for fault in trace.faults}
         notes = [f"A run enacted nothing, as its body reported: {fault}" for fault in faults]
         return Recording(self.bag, list(filter(len, traces)), self.malformed, notes[:5])
-
-    def collector(self, topic: Topic, run_id: str) -> Collector:
-        found = self.shortcuts.get((topic, run_id))
-        if found is None:
-            key = topics.run_key(topic, run_id)
-            if key not in self.collectors:
-                self.collectors[key] = Collector(run_id, topics.namespace_of(topic), self.focus)
-            found = self.shortcuts[topic, run_id] = self.collectors[key]
-        return found
 
     def take_coupling(self, record: Record) -> None:
         message, namespace = self.bag.decode(record), topics.namespace_of(record.topic)
@@ -98,34 +90,39 @@ class _Sorter:
 
     def take_run(self, record: Record) -> None:
         message = self.bag.decode(record)
-        self.collector(record.topic, message.run_id).trace.run = parsing.read_run(message)
+        self.collectors[record.topic, message.run_id].trace.run = parsing.read_run(message)
 
     def take_intention(self, record: Record) -> None:
-        run_id, step = topics.peek_step(record)
-        collector = self.collector(record.topic, run_id)
+        """Keep it undecoded: a decision repeats it and its answer, so most need never be."""
+        run_id, step, _ = self.reader.split(record)
+        collector = self.collectors[record.topic, run_id]
         if step not in collector.done:
             collector.intentions.setdefault(step, record)
 
     def take_answer(self, record: Record) -> None:
-        run_id, step = topics.peek_step(record)
-        collector = self.collector(record.topic, run_id)
-        if topics.may_be_fault(record) and (message := self.bag.decode(record)).fault:
+        run_id, step, rest = self.reader.split(record)
+        collector = self.collectors[record.topic, run_id]
+        if may_be_fault(rest) and (message := self.bag.decode(record)).fault:
             collector.add_fault(message)
         elif step not in collector.done and step not in collector.answers:
             collector.answers[step] = record
             collector.trace.coupling = self.couplings.get(collector.trace.namespace)
 
     def take_decision(self, record: Record) -> None:
-        message = self.bag.decode(record)
-        self.collector(record.topic, message.run_id).add_decision(message, record.time)
+        run_id, step, rest = self.reader.split(record)
+        self.collectors[record.topic, run_id].add_decision(
+            step, record.time, *self.reader.decision(rest)
+        )
 
     def take_truth(self, record: Record) -> None:
-        message = self.bag.decode(record)
-        self.collector(record.topic, message.run_id).add_truth(message)
+        run_id, step, rest = self.reader.split(record)
+        pose, with_scene = self.reader.truth(rest)
+        collector = self.collectors[record.topic, run_id]
+        collector.add_truth(step, pose, lambda: self.bag.decode(record), with_scene=with_scene)
 
     def take_knowledge(self, record: Record) -> None:
         message = self.bag.decode(record)
-        self.collector(record.topic, message.run_id).add_knowledge(message)
+        self.collectors[record.topic, message.run_id].add_knowledge(message)
 
     def add_answers(self, collector: Collector) -> None:
         """Add the steps that have no decision."""

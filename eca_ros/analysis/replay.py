@@ -8,15 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from eca_ros import catalog
+from eca_ros import __version__, catalog
 from eca_ros.analysis.runs import topics
-from eca_ros.analysis.runs.observations import Testimony, hear
+from eca_ros.analysis.runs.exchange import Exchange, read_exchanges
 from eca_ros.enaction.agent import Agent
 from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.explanation import Explanation
-from eca_ros.enaction.interaction import Intended
+from eca_ros.enaction.interaction import Enacted, Intended
 from eca_ros.storage.bags.reader import Bag
-from eca_ros.storage.messages import parsing, types
+from eca_ros.storage.bags.steps import Numbers, StepReader, Turn
+from eca_ros.storage.messages import types
 
 _ROUNDING = 1.5e-3
 """Explanations are rounded to 3 decimals, and another processor may round the other way."""
@@ -42,11 +43,15 @@ class Difference(NamedTuple):
 class Replay:
     """One run, replayed as far as it goes."""
 
-    testimony: Testimony
+    exchange: Exchange
+    rebuild: bool = False
+    """Whether an agent of another version goes on learning once it would have chosen otherwise."""
+    watching: bool = False
+    """Whether it has come to that: it is given each recorded intention, and chooses none."""
     agent: Agent | None = None
-    """As it was after `steps`, unless there is a `difference`."""
+    """As it was after `steps`, unless the replay has `ended` at a difference."""
     steps: int = 0
-    """How many decisions came out as they were recorded."""
+    """How many steps the agent has learned."""
     decided: bool = False
     """Whether the bag holds any decision of this run."""
     difference: Difference | None = None
@@ -55,7 +60,7 @@ class Replay:
 
     def begin(self, trusted: str | None) -> None:
         """Make the agent as it was at the start, or say what that lacks."""
-        run, flaw = self.testimony.run, self.testimony.flaw
+        run, flaw = self.exchange.run, self.exchange.flaw
         if run is None:
             absent = "the bag lacks the `run` message that says how the agent began"
             self.lacks = f"its `run` message is malformed: {flaw}" if flaw else absent
@@ -71,51 +76,79 @@ class Replay:
             if self.agent and self.agent.name == "human":
                 self.agent, self.lacks = None, "a person made its decisions"
 
-    def take(self, agent: Agent, message: Any) -> None:
+    @property
+    def other_version(self) -> str:
+        """The version of eca_ros that recorded the run, if it is not this one."""
+        run = self.exchange.run
+        return (run.version or "?") if run and run.version != __version__ else ""
+
+    @property
+    def ended(self) -> bool:
+        """Whether the agent can be given no further step."""
+        return bool(self.lacks or (self.difference and not self.watching))
+
+    def take(self, agent: Agent, step: int, decision: tuple[Turn, Numbers, bool, str]) -> None:
         """Compare the next decision, and then give the agent the recorded outcome."""
-        step = self.steps + 1
-        if message.step > step:
-            self.lacks = _gap(step, message.step - 1)
+        if step > self.steps + 1:
+            self.lacks = _gap(self.steps + 1, step - 1)
             return
-        recorded = Intended(message.intended, tuple(message.arguments.tolist()))
-        replayed = Choice(agent.intend(), agent.explain())
-        try:
-            what = self._compare(step, recorded, replayed, message) or self._learn(agent, message)
-        except InputError as error:
-            what = f"the recorded outcome cannot be learned: {error}"
-        if what:
-            self.difference = Difference(step, what, Choice(recorded, _reasons(message)), replayed)
+        turn, sensed, episode_ended, text = decision
+        recorded, what = turn.intended or Intended(""), ""
+        if not self.watching:
+            if agent.intend() != recorded:
+                what = "the agent intends another interaction"
+                self.watching = self.rebuild and bool(self.other_version)
+            elif not self.other_version:  # Another version words its reasons otherwise.
+                what = _compare_reasons(text, agent.explain().to_json())
+            if what:
+                self._differ(step, what, Choice(recorded, _reasons(text)), agent)
+                if not self.watching:
+                    return
+        if what := self._learn(agent, step, turn, sensed, episode_ended):
+            self.watching = False
+            self._differ(step, what, Choice(recorded, _reasons(text)), agent)
         else:
             self.steps = step
 
-    def _compare(self, step: int, recorded: Intended, replayed: Choice, message: Any) -> str:
-        if replayed.intended != recorded:
-            return "the agent intends another interaction"
-        if sent := self.testimony.contradicts_intention(step, recorded):
-            return f"`intended` has {describe(sent)}, but `decision` has {describe(recorded)}"
-        text = replayed.explanation.to_json() if replayed.explanation else ""
-        if message.explanation and text != message.explanation:
-            was = _reasons(message)
-            if was is None:
-                return "the recorded explanation is malformed"
-            then, now = json.loads(was.to_json()), json.loads(text)
-            if parts := [name for name in now if not _alike(then[name], now[name])]:
-                return f"the agent intends the same, but its {' and '.join(parts)} differ"
-        return ""
-
-    def _learn(self, agent: Agent, message: Any) -> str:
-        learned = parsing.read_learned(message)
-        if learned is None:
-            agent.interrupt()
-        elif contradiction := self.testimony.contradicts_outcome(message.step, learned):
-            return contradiction
+    def _differ(self, step: int, what: str, recorded: Choice, agent: Agent) -> None:
+        if self.difference:  # It no longer chooses, and has no reasons to show.
+            self.lacks = f"at step {step:,}, {what}"
         else:
+            self.difference = Difference(
+                step, what, recorded, Choice(agent.intend(), agent.explain())
+            )
+
+    def _learn(self, agent: Agent, step: int, turn: Turn, sensed: Numbers, ended: bool) -> str:
+        """Give the agent the outcome, or say why the bag's account of it cannot be right."""
+        recorded, interrupted, label, position, displacement, reward = turn
+        if recorded and (sent := self.exchange.contradicts_intention(step, recorded)):
+            return f"`intended` has {describe(sent)}, but `decision` has {describe(recorded)}"
+        if interrupted:
+            agent.interrupt()
+            return ""
+        moved: Any = displacement or None
+        place: Any = position or None
+        try:
+            learned = Enacted(label, place, moved, reward[0] if reward else None, sensed, ended)
+            learned = learned.canonical()
+            if contradiction := self.exchange.contradicts_outcome(step, learned):
+                return contradiction
+            if self.watching and recorded:
+                agent.coupling.resolve(recorded)
+                agent.pending = recorded
             agent.learn(learned)
+        except InputError as error:
+            return f"the recorded outcome cannot be learned: {error}"
         return ""
 
 
 def replay(
-    path: Path, *, run: str | None = None, until: int | None = None, agent: str | None = None
+    path: Path,
+    *,
+    run: str | None = None,
+    until: int | None = None,
+    agent: str | None = None,
+    rebuild: bool = False,
 ) -> tuple[list[Replay], list[str]]:
     """Replay each run of a bag up to step `until`; return the replays and the bag's losses.
 
@@ -123,24 +156,28 @@ def replay(
     only code that is loaded is that of installed agents and of `agent`, a `file.py:Class`.
     """
     bag = Bag(path)
-    heard = hear(bag)
-    replays = {key: Replay(heard[key]) for key in _pick(heard, run)}
+    heard = read_exchanges(bag)
+    replays = {key: Replay(heard[key], rebuild) for key in _pick(heard, run)}
     for each in replays.values():
         each.begin(agent)
-    for topic, _, message in bag.messages(lambda topic: topic.type == types.DECISION):
-        key = topics.run_key(topic, message.run_id)
-        if key not in replays and run is None:
-            replays[key] = Replay(Testimony(message.run_id, topics.namespace_of(topic)))
-            replays[key].begin(agent)
-        if key not in replays:
+    reader = StepReader(bag)
+    runs = topics.Runs(lambda run_id, namespace: Replay(Exchange(run_id, namespace, reader)))
+    runs.by_key = dict(replays)
+    for record in bag.records(lambda topic: topic.type == types.DECISION):
+        try:
+            run_id, step, rest = reader.split(record)
+            decision = reader.decision(rest)
+        except ValueError:
+            bag.undecoded[record.topic.name] += 1
             continue
-        each = replays[key]
-        if not each.decided and not each.agent and message.step > 1:
-            each.lacks = f"{each.lacks}; {_gap(1, message.step - 1)}"
+        each = runs[record.topic, run_id]
+        if not each.decided and not each.agent:
+            each.begin(agent)
+            each.lacks += f"; {_gap(1, step - 1)}" if step > 1 else ""
         each.decided = True
-        due = each.steps < message.step and each.steps != until
-        if due and each.agent and not (each.difference or each.lacks):
-            each.take(each.agent, message)
+        if each.agent and step > each.steps != until and not each.ended:
+            each.take(each.agent, step, decision)
+    replays = runs.by_key if run is None else replays
     for each in replays.values():
         _check_end(each, until)
     if not replays:
@@ -159,7 +196,7 @@ def describe(intended: Intended) -> str:
     return f"{intended.label} {list(intended.arguments)}" if intended.arguments else intended.label
 
 
-def _pick(heard: dict[topics.RunKey, Testimony], run: str | None) -> list[topics.RunKey]:
+def _pick(heard: dict[topics.RunKey, Exchange], run: str | None) -> list[topics.RunKey]:
     if run is None:
         return list(heard)
     if run in (numbers := [str(number + 1) for number in range(len(heard))]):
@@ -177,9 +214,9 @@ def _pick(heard: dict[topics.RunKey, Testimony], run: str | None) -> list[topics
 
 
 def _check_end(each: Replay, until: int | None) -> None:
-    if each.difference or each.lacks or each.steps == until:
+    if each.ended or each.steps == until:
         return
-    if not each.decided and each.testimony.answers:
+    if not each.decided and each.exchange.answers:
         each.lacks = "the bag lacks the `decision` topic"
     elif until is not None:
         each.lacks = f"its decisions end at step {each.steps:,}, before step {until:,}"
@@ -191,9 +228,23 @@ def _gap(first: int, last: int) -> str:
     return f"the bag lacks the {steps}" + (", as it began in mid-run" if first == 1 else "")
 
 
-def _reasons(message: Any) -> Explanation | None:
+def _compare_reasons(recorded: str, replayed: str) -> str:
+    if recorded in {"", replayed}:
+        return ""
+    was = _reasons(recorded)
+    if was is None:
+        return "the recorded explanation is malformed"
+    then, now = json.loads(was.to_json()), json.loads(replayed)
+    # A field that came after the bag was recorded is no difference.
+    parts = [
+        name for name in json.loads(recorded) if name in now and not _alike(then[name], now[name])
+    ]
+    return f"the agent intends the same, but its {' and '.join(parts)} differ" if parts else ""
+
+
+def _reasons(text: str) -> Explanation | None:
     try:
-        return Explanation.from_json(message.explanation)
+        return Explanation.from_json(text)
     except (LookupError, RecursionError, TypeError, ValueError):
         return None
 

@@ -36,10 +36,12 @@ def execute(args: argparse.Namespace) -> int:
         raise InputError(f"--until takes a step from 0 on, not {args.until}")
     if args.save and args.save.exists():
         raise InputError(f"{args.save} exists already; name a new file")
-    replays, losses = replay(args.bag, run=args.run, until=args.until, agent=args.agent)
+    replays, losses = replay(
+        args.bag, run=args.run, until=args.until, agent=args.agent, rebuild=bool(args.save)
+    )
     # A body that was driven by hand has no decisions to check.
-    checked = [each for each in replays if each.decided or each.testimony.run] or replays
-    differs = any(each.difference for each in checked)
+    checked = [each for each in replays if each.decided or each.exchange.run] or replays
+    differs = any(each.difference and not (each.watching or each.lacks) for each in checked)
     lacking = next((each for each in checked if each.lacks), None)
     saved = None
     if args.save and len(checked) > 1:
@@ -47,7 +49,7 @@ def execute(args: argparse.Namespace) -> int:
     if args.save and checked[0].agent and not (differs or lacking):
         save_agent(checked[0].agent, saved := args.save)
     if args.json:
-        identical = not (differs or lacking)
+        identical = not (lacking or any(each.difference for each in checked))
         runs = list(map(_summary, replays))
         print_json({"identical": identical, "runs": runs, "losses": losses, "saved": saved})
     elif len(replays) > 1 or replays[0].steps or not lacking:
@@ -63,12 +65,13 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _summary(each: Replay) -> dict[str, Any]:
-    run, difference = each.testimony.run, each.difference
+    run, difference = each.exchange.run, each.difference
     return {
-        "run_id": each.testimony.run_id,
-        "namespace": each.testimony.namespace or "/",
+        "run_id": each.exchange.run_id,
+        "namespace": each.exchange.namespace or "/",
         "agent": run and run.agent,
         "version": run and run.version,
+        "other_version": bool(each.other_version),
         "steps": each.steps,
         "lacks": each.lacks or None,
         "difference": difference
@@ -89,9 +92,12 @@ def _choice(choice: Choice) -> dict[str, Any]:
 def _print_replay(each: Replay, prefix: str) -> None:
     from eca_ros.analysis.replay import describe
 
-    run, namespace, difference = each.testimony.run, each.testimony.namespace, each.difference
+    run, namespace, difference = each.exchange.run, each.exchange.namespace, each.difference
     name = prefix + (run.agent if run else "an unknown agent")
     name += f" in {namespace}" if namespace else ""
+    if each.other_version:
+        versions = f"Recorded by eca_ros {each.other_version}; this is {__version__}"
+        print(printable(f"{prefix}{versions}, whose agents may decide otherwise."))
     if difference is None:
         result = f"{each.steps:,} decisions replayed with no difference"
         if each.lacks:
@@ -104,5 +110,7 @@ def _print_replay(each: Replay, prefix: str) -> None:
         if proposals := choice.explanation and choice.explanation.proposals:
             rows = (["", " ".join(map(str, p.labels)), p.source, str(p.weight)] for p in proposals)
             print_table(rows, ["", "proposal", "source", "weight"])
-    if run and run.version != __version__:
-        print(printable(f"It was recorded by eca_ros {run.version}, and this is {__version__}."))
+    if each.watching:
+        print(f"It learned from the recorded interactions, up to step {each.steps:,}.")
+    elif each.other_version and not each.lacks:
+        print("With --save, it goes on learning from the recorded interactions.")

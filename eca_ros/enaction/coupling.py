@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, asdict, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from eca_ros.enaction.errors import InputError, unknown
@@ -66,7 +66,7 @@ class Coupling:
     def to_data(self) -> dict[str, Any]:
         """Return this coupling as plain data."""
         return {
-            "interactions": [asdict(interaction) for interaction in self.interactions],
+            "interactions": [interaction.to_data() for interaction in self.interactions],
             "place_size": self.place_size,
             "senses": self.senses,
             "open": self.open,

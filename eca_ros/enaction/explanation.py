@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from eca_ros.enaction.motion import Point
+
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class Proposal(NamedTuple):
@@ -52,7 +55,10 @@ class Explanation(NamedTuple):
 
     def to_json(self) -> str:
         """Return the text that the `decision` topic carries."""
-        return json.dumps(self._asdict(), separators=(",", ":"), check_circular=False)
+        try:
+            return _remembered_json(*[tuple(x) if type(x) is list else x for x in self])
+        except TypeError:  # It holds lists within lists, which may change.
+            return _encode(self._asdict())
 
     @classmethod
     def from_json(cls, text: str) -> Explanation:
@@ -72,3 +78,9 @@ class Explanation(NamedTuple):
             tuple((x, y) for x, y in data.get("route", ())),
             data.get("purpose", ""),
         )
+
+
+@lru_cache(maxsize=512)
+def _remembered_json(*fields: object) -> str:
+    """An agent with habits gives the same reasons again and again."""
+    return _encode(dict(zip(Explanation._fields, fields, strict=True)))

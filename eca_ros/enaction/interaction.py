@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from dataclasses import KW_ONLY, dataclass
-from typing import NamedTuple
+from dataclasses import KW_ONLY, asdict, dataclass
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.motion import Motion, Point, wrap
@@ -62,6 +63,16 @@ class Interaction:
         object.__setattr__(self, "value", float(self.value))
         object.__setattr__(self, "arguments", tuple(self.arguments))
 
+    def to_data(self) -> dict[str, Any]:
+        """Return this interaction as plain data, far sooner than `asdict` does."""
+        arguments = [asdict(argument) for argument in self.arguments]
+        return {
+            "label": self.label,
+            "action": self.action,
+            "value": self.value,
+            "arguments": arguments,
+        }
+
 
 class Intended(NamedTuple):
     """The interaction that an agent tries to enact."""
@@ -89,22 +100,35 @@ class Enacted(NamedTuple):
         """Check every number, and round geometry to 1e-6 so that all routes give the same ones."""
         label, position, displacement, reward, sensed, episode_ended = self
         if position is not None:
-            if len(position) != 2:
-                raise InputError(f"a position is (x, y), not {len(position)} numbers")
-            position = _length(position[0], "position"), _length(position[1], "position")
+            position = _position(*map(float, position))
         if displacement is not None:
-            x, y, yaw = displacement
-            displacement = Motion(_length(x, "displacement"), _length(y, "displacement"), _yaw(yaw))
+            displacement = _displacement(*map(float, displacement))
         if reward is not None:
             reward = float(reward)
             if not abs(reward) <= MAX_VALUE:
                 raise InputError(f"a reward must be finite, not {reward}")
         sensed = _sensed(sensed) if len(sensed) else ()
-        return Enacted(label, position, displacement, reward, sensed, bool(episode_ended))
+        fields = label, position, displacement, reward, sensed, bool(episode_ended)
+        return tuple.__new__(Enacted, fields)
+
+
+# A body on a grid has a few positions and motions, so each is checked once.
+@lru_cache(maxsize=256)
+def _position(*numbers: float) -> Point:
+    if len(numbers) != 2:
+        raise InputError(f"a position is (x, y), not {len(numbers)} numbers")
+    return _length(numbers[0], "position"), _length(numbers[1], "position")
+
+
+@lru_cache(maxsize=256)
+def _displacement(*numbers: float) -> Motion:
+    if len(numbers) != 3:
+        raise InputError(f"a motion is (x, y, yaw), not {len(numbers)} numbers")
+    x, y, yaw = numbers
+    return Motion(_length(x, "displacement"), _length(y, "displacement"), _yaw(yaw))
 
 
 def _length(number: float, field: str) -> float:
-    number = float(number)
     if not -MAX_LENGTH <= number <= MAX_LENGTH:
         raise InputError(f"a {field} must be finite and within {MAX_LENGTH:g}, not {number}")
     return round(number * _MICRO) / _MICRO

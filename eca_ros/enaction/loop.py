@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from eca_ros.enaction.agent import Agent
@@ -52,33 +52,34 @@ class Life:
 
     def learn(self, enacted: Enacted) -> Decision:
         """Close this step with what was enacted."""
-        intended, explanation = self.agent.intend(), self.agent.explain()
-        return self._close(intended, explanation, self.agent.learn(enacted))
+        agent = self.agent
+        decision = Decision(self.step, agent.intend(), agent.explain(), agent.learn(enacted))
+        self.step += 1
+        return decision
 
     def interrupt(self) -> Decision:
         """Close this step unlearned. It is recorded, as choosing may have changed the agent."""
-        intended, explanation = self.agent.intend(), self.agent.explain()
+        decision = Decision(self.step, self.agent.intend(), self.agent.explain(), None)
         self.agent.interrupt()
-        return self._close(intended, explanation, None)
-
-    def _close(
-        self, intended: Intended, explanation: Explanation, enacted: Enacted | None
-    ) -> Decision:
         self.step += 1
-        return Decision(self.step - 1, intended, explanation, enacted)
+        return decision
 
 
 def live(agent: Agent, world: World, steps: int | None = None) -> Iterator[Enacted]:
     """Run the loop for `steps` interactions or until the world ends, and yield each as enacted."""
-    for _ in _turns(world, steps):
+    for _ in _numbers(steps):
+        if world.finished:
+            return
         yield agent.learn(world.enact(agent.intend()))
 
 
 def trace(agent: Agent, world: World, steps: int | None = None) -> Iterator[Decision]:
     """Run the same loop as `live`, and yield each decision with its reasons."""
-    life = Life(agent)
-    for _ in _turns(world, steps):
-        yield life.learn(world.enact(life.intend()))
+    for step in _numbers(steps):
+        if world.finished:
+            return
+        intended = agent.intend()
+        yield Decision(step, intended, agent.explain(), agent.learn(world.enact(intended)))
 
 
 def together(
@@ -99,8 +100,5 @@ def together(
                 yield number, life.learn(enacted)
 
 
-def _turns(world: World, steps: int | None) -> Iterator[int]:
-    for turn in itertools.count() if steps is None else range(steps):
-        if world.finished:
-            return
-        yield turn
+def _numbers(steps: int | None) -> Iterable[int]:
+    return itertools.count(1) if steps is None else range(1, steps + 1)

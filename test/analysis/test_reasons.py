@@ -16,7 +16,7 @@ def explanation(step):
 def filled(steps, **options):
     kept = Reasons(**options)
     for step in range(steps):
-        assert kept.add(step, explanation(step)) == (2, step % 3)
+        assert kept.add(step, explanation(step)) == (2, step % 3, kept.count - 1)
     kept.finish()
     return kept
 
@@ -58,3 +58,10 @@ def test_restless_bundles_are_sampled_up_to_their_last_state():
     assert kept.bundles_thinned
     assert len(kept.bundles) <= 2000
     assert kept.bundles[-1] == (9000, [["9000"]])
+
+
+def test_a_pose_that_changes_is_no_change_of_the_bundles():
+    kept = Reasons()
+    for step in range(3000):
+        kept.add(step, Explanation(bundles=[["a"]], pose=(step, 0, 0)).to_json())
+    assert (kept.bundles, kept.bundles_thinned) == ([(0, [["a"]])], False)

@@ -8,8 +8,10 @@ from recordings import altered, changed, drive, messages, record, step_of, withi
 
 from eca_ros import live, make_agent, make_world
 from eca_ros.analysis.recording import read_recording
-from eca_ros.analysis.runs import topics
+from eca_ros.storage.bags.reader import Bag
 from eca_ros.storage.bags.records import Record, Topic
+from eca_ros.storage.bags.steps import StepReader, may_be_fault
+from eca_ros.storage.bags.writer import BagWriter
 from eca_ros.storage.messages.typestore import typestore
 
 
@@ -96,7 +98,8 @@ def test_a_remapped_topic_stays_with_its_run(tmp_path, loop):
 
 
 @given(st.text(max_size=9), st.text(max_size=9), st.integers(0, 2**64 - 1), st.booleans())
-def test_peeking_agrees_with_decoding(loop, first, second, step, little_endian):
+def test_splitting_agrees_with_decoding(loop_bag, loop, first, second, step, little_endian):
+    reader = StepReader(Bag(loop_bag))
     first, second = (text.replace("\0", "") for text in (first, second))
     for topic, message in only(loop, "/intended", "/enacted")[:2]:
         other = {"body_id": first} if topic == "/intended" else {"fault": first}
@@ -104,8 +107,8 @@ def test_peeking_agrees_with_decoding(loop, first, second, step, little_endian):
         sent = changed(message, header=header, run_id=second, step=step, **other)
         data = typestore().serialize_cdr(sent, sent.__msgtype__, little_endian=little_endian)
         record = Record(Topic(topic, sent.__msgtype__), 0, bytes(data))
-        assert topics.peek_step(record) == (second, step)
-    assert topics.may_be_fault(record) == bool(first)
+        assert reader.split(record)[:2] == (second, step)
+    assert may_be_fault(reader.split(record)[2]) == bool(first)
 
 
 def test_a_body_that_leaves_its_motion_to_odometry_is_followed_by_that(tmp_path, loop):
@@ -122,3 +125,15 @@ def test_a_body_that_leaves_its_motion_to_odometry_is_followed_by_that(tmp_path,
     assert trace.columns["displacement_x"][:21] == pytest.approx([0.05] * 21)
     end = [trace.columns[axis][-1] for axis in ("x", "y", "yaw")]
     assert end == pytest.approx([1.05, 0.1, np.pi / 2])
+
+
+def test_a_jump_of_the_recorders_clock_does_not_lengthen_a_run(tmp_path, loop):
+    writer = BagWriter(tmp_path / "bag")
+    for topic, message in loop:
+        time = step_of(message) * 10**8 + (step_of(message) > 5) * 1_700_000_000 * 10**9
+        kind = message.__msgtype__
+        writer.write(topic, kind, time, typestore().serialize_cdr(message, kind))
+    writer.close()
+    [trace] = read_recording(tmp_path / "bag").traces
+    assert trace.columns["time"][-1] == pytest.approx(11.8, abs=0.01)
+    assert "clock jumped" in trace.notes[0]

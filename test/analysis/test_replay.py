@@ -161,3 +161,36 @@ def test_another_agent_is_never_said_to_have_decided_the_same(loop_bag, replay):
     status, _, error = replay(loop_bag, "--agent", "eel")
     assert (status, "recorded by eca-paper" in error) == (2, True)
     assert replay(loop_bag, "--agent", "eca-paper")[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("agent", "world"),
+    [
+        ("eca", "small_loop"),
+        ("eca-paper", "small_loop"),
+        ("eel", "stripes"),
+        ("eel", "lorenz"),
+        ("eca", "gym:FrozenLake-v1"),
+    ],
+)
+def test_an_agent_is_rebuilt_from_what_another_version_lived(tmp_path, replay, agent, world):
+    # Chance stands in for an older agent that chose otherwise.
+    chooser = {"stripes": "brc", "lorenz": "rsa"}.get(world, "random")
+    pairs = messages(record(tmp_path / "lived", chooser, world, 300))
+    bag = write(
+        tmp_path / "bag", altered(pairs, "/run", agent=agent, parameters="", version="0.0.9")
+    )
+    status, out, _ = replay(bag)
+    assert (status, "Recorded by eca_ros 0.0.9" in out) == (1, True)
+    assert replay(bag, "--until", 250, "--save", tmp_path / "then.eca")[0] == 0
+    rebuilt = load_agent(tmp_path / "then.eca")
+    assert rebuilt.age == 250
+    assert any(rebuilt.knowledge().values())
+    rebuilt.interrupt()
+    assert len(list(live(rebuilt, make_world(world), 50))) == 50
+
+
+def test_this_version_is_never_rebuilt_past_a_difference(tmp_path, replay, loop):
+    bag = write(tmp_path / "bag", altered(loop, "/run", agent="random", parameters=""))
+    assert replay(bag, "--save", tmp_path / "then.eca")[0] == 1
+    assert not (tmp_path / "then.eca").exists()

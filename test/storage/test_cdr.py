@@ -4,6 +4,9 @@ from hypothesis import strategies as st
 
 from eca_ros import Enacted, Explanation, Intended, Motion, World
 from eca_ros.enaction.loop import Decision
+from eca_ros.storage.bags.records import Record, Topic
+from eca_ros.storage.bags.steps import StepReader
+from eca_ros.storage.messages import types
 from eca_ros.storage.messages.building import Messages
 from eca_ros.storage.messages.cdr import StepPacker
 from eca_ros.storage.messages.typestore import typestore
@@ -34,7 +37,7 @@ def serialized(message):
 
 
 @given(TEXT, TEXT, TEXT, INTENDED, ENACTED, st.booleans(), MOTION, st.dictionaries(TEXT, NUMBER))
-def test_the_packed_bytes_are_those_of_rosbags(
+def test_the_packed_bytes_are_those_of_rosbags_and_are_read_back(
     run, body, frame, intended, enacted, interrupted, pose, scores
 ):
     pack, build = StepPacker(run, body, frame), Messages(typestore().types.__getitem__, np.asarray)
@@ -49,3 +52,14 @@ def test_the_packed_bytes_are_those_of_rosbags(
         (pack.truth(world.truth(), STAMP, STEP), build.truth(world, header, run, STEP)),
     ):
         assert packed == serialized(message)
+
+    reader, outcome = StepReader(None), decision.enacted or Enacted("")
+    *_, rest = reader.split(Record(Topic("", types.DECISION), 0, pack.decision(decision, STAMP)))
+    geometry = outcome.position or (), outcome.displacement or ()
+    reward = () if outcome.reward is None else (outcome.reward,)
+    turn = intended, interrupted, outcome.label, *geometry, reward
+    assert reader.decision(rest) == (turn, *outcome[4:], decision.explanation.to_json())
+    for step in (0, STEP):
+        data = serialized(build.truth(world, header, run, step))
+        *_, rest = reader.split(Record(Topic("", types.TRUTH), 0, data))
+        assert reader.truth(rest) == (pose or (), step == 0)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
+import struct
 from array import array
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -18,12 +20,28 @@ from eca_ros.enaction.interaction import MAX_ARGUMENTS, MAX_LENGTH
 from eca_ros.enaction.motion import Motion
 from eca_ros.enaction.world import Scene
 from eca_ros.storage.bags.records import Record
+from eca_ros.storage.bags.steps import Numbers, Turn
 from eca_ros.storage.messages import parsing
 
 NAN = math.nan
 MAX_SCENES = 2000
 
-_ROW = (*COLUMNS[:-3], "reason", "sensed_start", "sensed_count", "arguments")
+_ROW = (
+    *(
+        "step",
+        "time",
+        "episode_ended",
+        "level",
+        "progress",
+        "reason",
+        "sensed_start",
+        "sensed_count",
+    ),
+    *("intended", "enacted", "value", *COLUMNS[-8:-3], "arguments"),
+)
+_PACK_ROW = struct.Struct(f"{len(_ROW)}d").pack
+_CLOCK_JUMP = 86_400.0
+"""Seconds between two steps that are no pause: a clock that began at 0, or was set."""
 _CURVE_POINTS = 1000
 _NO_POINT, _NO_MOTION = (NAN,) * 2, (NAN,) * 3
 
@@ -37,7 +55,9 @@ class Collector:
         """By step, the answers that no decision has repeated; likewise `intentions`."""
         self.intentions: dict[int, Record] = {}
         self.done: set[int] = set()
-        self._rows = array("d")
+        self._rows = bytearray()
+        self._turn: tuple[Turn | None, Numbers] = None, ()
+        """The last turn, which most steps repeat, and its cells."""
         self._sensed = array("f")
         self._poses = array("d")
         self._codes: dict[str, int] = {}
@@ -46,58 +66,51 @@ class Collector:
         self._faults: set[tuple[int, str]] = set()
         self._knowledge: Any = None
         self._place_maps = PlaceMaps()
-        self._last_truth: Any = None
+        self._last_truth: tuple[int, Callable[[], Any]] | None = None
         self._truths = 0
         self._truth_stride = 1
         self._first_time: int | None = None
 
-    def add_decision(self, message: Any, time: int) -> None:
+    def add_decision(
+        self, step: int, time: int, turn: Turn, sensed: Numbers, ended: bool, explanation: str
+    ) -> None:
         """Take a Decision."""
-        step = message.step
-        if message.interrupted:
+        if turn.interrupted:
             self._interruptions.add(step)
         elif step not in self.done:
             self.answers.pop(step, None)
             self.intentions.pop(step, None)
-            reasons = self.trace.reasons
             self._add_row(
-                message,
-                time,
-                self._code(message.intended),
-                message.enacted,
-                (*reasons.add(step, message.explanation), reasons.count - 1),
-                message.position.tolist(),
-                message.displacement.tolist(),
-                message.arguments.tolist(),
+                step, time, turn, sensed, ended, self.trace.reasons.add(step, explanation)
             )
 
     def add_answer(self, message: Any, time: int, intention: Any, moved: Motion | None) -> None:
         """Take an EnactedInteraction that has no decision; its intention and motion if known."""
-        enacted = parsing.read_enacted(message)
-        self._add_row(
-            message,
-            time,
-            self._code(intention.label) if intention else NAN,
-            enacted.label,
-            (NAN, NAN, NAN),
-            enacted.position or (),
-            moved or enacted.displacement or (),
-            intention.arguments.tolist() if intention else (),
-        )
+        label, position, displacement, _, sensed, ended = parsing.read_enacted(message)
+        intended = intention and parsing.read_intended(intention)
+        geometry = position or (), moved or displacement or ()
+        turn = Turn(intended, False, label, *geometry, tuple(message.reward.tolist()))
+        self._add_row(message.step, time, turn, sensed, ended, (NAN, NAN, NAN))
 
     def add_fault(self, message: Any) -> None:
         """Take an EnactedInteraction that is a status."""
         self._faults.add((message.step, message.fault))
 
-    def add_truth(self, message: Any) -> None:
-        """Take a Truth."""
-        if len(message.pose) == len(_NO_MOTION):
-            self._poses.extend((message.step, *message.pose.tolist()))
-        if self._last_truth is None or message.step >= self._last_truth.step:
-            self._last_truth = message
+    def add_truth(
+        self, step: int, pose: Numbers, decode: Callable[[], Any], *, with_scene: bool
+    ) -> None:
+        """Take a Truth, which is decoded only for its scene or for a sample of the scores."""
+        if len(pose) == len(_NO_MOTION):
+            self._poses.extend((step, *pose))
+        if self._last_truth is None or step >= self._last_truth[0]:
             if self._truths % self._truth_stride == 0:
-                self._sample_scores(message)
+                self._sample_scores(decode())
+            self._last_truth = step, decode
             self._truths += 1
+        if with_scene:
+            self._add_scene(decode())
+
+    def _add_scene(self, message: Any) -> None:
         if message.scene:
             scenes = self.trace.scenes
             scene = parsing.read_truth(message, Scene()).scene
@@ -123,6 +136,8 @@ class Collector:
         trace.sensed = np.frombuffer(self._sensed, np.float32)
         trace.reason = columns.pop("reason")
         arguments = self._argument_columns(columns.pop("arguments"))
+        columns = {name: columns[name] for name in COLUMNS[:-3]}
+        self._drop_clock_jumps(columns["time"])
         columns["time"] -= columns["time"].min(initial=0)
         self._fill_values(columns)
         trace.columns = columns | self._pose_columns(columns) | arguments
@@ -131,8 +146,9 @@ class Collector:
         trace.place_maps = self._place_maps.finish()
         trace.interruptions = sorted(self._interruptions)
         trace.faults = Counter(fault for _, fault in sorted(self._faults))
-        if self._last_truth and trace.world_scores[-1][0] != self._last_truth.step:
-            self._sample_scores(self._last_truth)
+        if self._last_truth and trace.world_scores[-1][0] != self._last_truth[0]:
+            with suppress(InputError):
+                self._sample_scores(self._last_truth[1]())
         if len(trace.scenes) == MAX_SCENES:
             trace.notes.append(f"Only the first {MAX_SCENES:,} changes of the scene are shown.")
         if self._knowledge:
@@ -147,38 +163,38 @@ class Collector:
         return self._codes.setdefault(label, len(self._codes))
 
     def _add_row(
-        self,
-        message: Any,
-        time: int,
-        intended: float,
-        enacted: str,
-        reason: tuple[float, float, float],
-        position: Sequence[float],
-        displacement: Sequence[float],
-        arguments: Sequence[int],
+        self, step: int, time: int, turn: Turn, sensed: Numbers, ended: bool, reason: Numbers
     ) -> None:
         if self._first_time is None:
             self._first_time = time
-        self.done.add(message.step)
-        reward, sensed, known = message.reward, message.sensed, self._arguments
-        row = [
-            message.step,
-            (time - self._first_time) / 1e9,
-            intended,
-            self._code(enacted),
-            reward[0] if len(reward) else NAN,
-            *reason[:2],
-            message.episode_ended,
+        if turn is not self._turn[0]:
+            self._turn = turn, self._cells(turn)
+        self.done.add(step)
+        seconds = (time - self._first_time) / 1e9
+        self._rows += _PACK_ROW(
+            step, seconds, ended, *reason, len(self._sensed), len(sensed), *self._turn[1]
+        )
+        self._sensed.extend(sensed)
+
+    def _cells(self, turn: Turn) -> Numbers:
+        intended, _, label, position, displacement, reward = turn
+        arguments = intended.arguments[:MAX_ARGUMENTS] if intended else ()
+        return (
+            self._code(intended.label) if intended else NAN,
+            self._code(label),
+            reward[0] if reward else NAN,
             *(position if len(position) == len(_NO_POINT) else _NO_POINT),
             *(displacement if len(displacement) == len(_NO_MOTION) else _NO_MOTION),
-            reason[2],
-            len(self._sensed),
-            len(sensed),
-            known.setdefault(tuple(arguments[:MAX_ARGUMENTS]), len(known)),
-        ]
-        self._rows.fromlist(row)
-        if len(sensed):
-            self._sensed.fromlist(sensed.tolist())
+            self._arguments.setdefault(arguments, len(self._arguments)),
+        )
+
+    def _drop_clock_jumps(self, times: Column) -> None:
+        gaps = np.diff(times)
+        if (jumps := np.abs(gaps) > _CLOCK_JUMP).any():
+            times[1:] -= np.cumsum(np.where(jumps, gaps, 0))
+            self.trace.notes.append(
+                f"The recorder's clock jumped by {gaps[jumps][0]:+,.0f} s; that is left out."
+            )
 
     def _sample_scores(self, message: Any) -> None:
         samples = self.trace.world_scores

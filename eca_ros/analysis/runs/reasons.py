@@ -41,23 +41,26 @@ class Reasons:
         self._share = 1.0
         self._bytes = 0
         self._texts: list[str] = []
-        self._bundles_text = "[]}"
+        self._last = "", math.nan, math.nan
+        self._bundles_text = "[]"
         self._bundles_stride = 1
         self._unkept_change: tuple[int, str] | None = None
 
-    def add(self, step: int, text: str) -> tuple[float, float]:
-        """Keep an explanation, and return the level and the progress that it states."""
+    def add(self, step: int, text: str) -> tuple[float, float, int]:
+        """Keep an explanation, and return the level and progress that it states, and its index."""
         if len(self._texts) == BLOCK:
             self._close_block(last=False)
         if step in self._focus:
             self._focused.add(self.count // BLOCK)
         self._texts.append(text)
         self.count += 1
-        self._note_bundles(step, text)
-        if self.unused:
-            self.unused = {name for name in self.unused if not _FILLED[name].search(text)}
-        level, progress = _LEVEL.search(text), _PROGRESS.search(text)
-        return int(level[1]) if level else math.nan, int(progress[1]) if progress else math.nan
+        if text != self._last[0]:
+            self._note_bundles(step, text)
+            if self.unused:
+                self.unused = {name for name in self.unused if not _FILLED[name].search(text)}
+            found = _LEVEL.search(text), _PROGRESS.search(text)
+            self._last = text, *(int(each[1]) if each else math.nan for each in found)  # type: ignore[assignment]
+        return self._last[1], self._last[2], self.count - 1
 
     def finish(self) -> None:
         """Compress what is left."""
@@ -101,6 +104,7 @@ class Reasons:
 
     def _note_bundles(self, step: int, text: str) -> None:
         _, found, rest = text.rpartition('"bundles":')
+        rest = rest.partition('"pose":')[0].rstrip(", }")  # What follows changes at every step.
         if not found or rest == self._bundles_text:
             return
         self._bundles_text = rest

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import struct
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
-from eca_ros.storage.bags.records import Record, Topic
-from eca_ros.storage.messages.types import INTENDED
+from eca_ros.storage.bags.records import Topic
 
 _SHORTEST_DRAWN_ID = 32
-_FIRST_STRING = 12
-_NUMBERS = [(struct.Struct(f"{order}I"), struct.Struct(f"{order}Q")) for order in "><"]
+T = TypeVar("T")
 
 
 class RunKey(NamedTuple):
@@ -30,23 +28,16 @@ def run_key(topic: Topic, run_id: str) -> RunKey:
     return RunKey(run_id, "" if len(run_id) >= _SHORTEST_DRAWN_ID else namespace_of(topic))
 
 
-def peek_step(record: Record) -> tuple[str, int]:
-    """Return the run id and the step of an intention or an answer, without decoding the rest.
+class Runs(dict[tuple[Topic, str], T]):
+    """Gives what is kept of a run for a topic and a run id, and makes it when it is first met."""
 
-    A decision repeats both messages, so most need never be decoded. Raises `ValueError`.
-    """
-    data, end = record.data, _FIRST_STRING
-    try:
-        length, step = _NUMBERS[data[1]]
-        # The frame id, an intention's body id, and the run id. CDR aligns from its fourth byte.
-        for _ in range(3 if record.topic.type == INTENDED else 2):
-            start = end + -end % 4 + 4
-            end = start + length.unpack_from(data, start - 4)[0]
-        return data[start : end - 1].decode(), step.unpack_from(data, end + (4 - end) % 8)[0]
-    except (IndexError, struct.error) as error:
-        raise ValueError("the message is too short") from error
+    def __init__(self, make: Callable[[str, str], T]) -> None:
+        self._make = make
+        self.by_key: dict[RunKey, T] = {}
+        """Each run, in the order in which they began."""
 
-
-def may_be_fault(record: Record) -> bool:
-    """Say whether an answer's last field, its fault, might hold any text."""
-    return not record.data.rstrip(b"\0").endswith(b"\1")
+    def __missing__(self, asked: tuple[Topic, str]) -> T:
+        topic, run_id = asked
+        if (key := run_key(topic, run_id)) not in self.by_key:
+            self.by_key[key] = self._make(run_id, namespace_of(topic))
+        return self.setdefault(asked, self.by_key[key])

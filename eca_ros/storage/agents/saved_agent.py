@@ -35,7 +35,7 @@ def encode(agent: Agent, version: str) -> bytes:
         "seed": agent.seed,
         "parameters": asdict(agent.parameters),
         "coupling": agent.coupling.to_data(),
-        "repertoire": [asdict(interaction) for interaction in repertoire.interactions],
+        "repertoire": [interaction.to_data() for interaction in repertoire.interactions],
         "intentions": repertoire.intentions,
         "age": agent.age,
         "pending": agent.pending,

@@ -7,6 +7,7 @@ import struct
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -23,7 +24,9 @@ from eca_ros.storage.bags.records import MAX_RECORD, Record, Tally, Topic, unzst
 MAGIC = b"\x89MCAP0\r\n"
 
 _FRAME = struct.Struct("<BQ")
-_MESSAGE = struct.Struct("<HIQQ")
+_MESSAGE = struct.Struct("<H4xQ8x")
+_record = partial(tuple.__new__, Record)
+"""`Record`, without the Python function that would make it."""
 _DAMAGE = (McapError, struct.error, ValueError, OverflowError, MemoryError)
 _BAD_CHUNK = (*_DAMAGE, zstandard.ZstdError, RuntimeError)  # The last is lz4's.
 
@@ -57,8 +60,8 @@ def read_mcap(path: Path, name: str, tally: Tally) -> Iterator[Record]:
             )
     if damaged:
         tally.losses.append(f"{name} has damaged chunks ({damaged:,}); their messages are lost.")
-    if channels.orphans:
-        tally.losses.append(f"{name} has messages of no known topic ({channels.orphans:,}).")
+    if orphans := channels.unknown[0].count:
+        tally.losses.append(f"{name} has messages of no known topic ({orphans:,}).")
 
 
 class _Channels:
@@ -68,7 +71,8 @@ class _Channels:
         self.tally = tally
         self.schemas: dict[int, Schema] = {}
         self.topics: dict[int, tuple[Topic, bool]] = {}
-        self.orphans = 0
+        self.unknown = Topic("", ""), False
+        """Counts the messages of channels that the file does not declare."""
 
     def take(self, record: McapRecord) -> Iterator[Record]:
         if isinstance(record, Schema):
@@ -79,33 +83,30 @@ class _Channels:
                 text = schema.data.decode(errors="replace")
                 topic = Topic(record.topic, schema.name, 0, text, schema.encoding)
             self.topics[record.id] = self.tally.meet(topic)
-        elif isinstance(record, Message) and (wanted := self._count(record.channel_id)):
-            yield Record(wanted, record.log_time, record.data)
+        elif isinstance(record, Message):
+            topic, wanted = self.topics.get(record.channel_id, self.unknown)
+            topic.count += 1
+            if wanted:
+                yield Record(topic, record.log_time, record.data)
 
     def unpack(self, content: bytes) -> Iterator[Record]:
         """Walk a chunk in place: the library copies every message, and needs a whole chunk."""
-        end, message = 0, int(Opcode.MESSAGE)
-        while end + _FRAME.size <= len(content):
+        end, size, message, topics = 0, len(content), int(Opcode.MESSAGE), self.topics
+        while end + _FRAME.size <= size:
             opcode, length = _FRAME.unpack_from(content, end)
             start = end + _FRAME.size
             end = start + length
-            if end > len(content):
+            if end > size:
                 raise ValueError("a record runs past its chunk")
             if opcode == message:
-                channel, _, time, _ = _MESSAGE.unpack_from(content, start)
-                if wanted := self._count(channel):
-                    yield Record(wanted, time, content[start + _MESSAGE.size : end])
+                channel, time = _MESSAGE.unpack_from(content, start)
+                topic, wanted = topics.get(channel, self.unknown)
+                topic.count += 1
+                if wanted:
+                    yield _record((topic, time, content[start + _MESSAGE.size : end]))
             elif opcode in {Opcode.SCHEMA, Opcode.CHANNEL}:
                 kind = Schema if opcode == Opcode.SCHEMA else Channel
                 yield from self.take(kind.read(ReadDataStream(io.BytesIO(content[start:end]))))
-
-    def _count(self, channel: int) -> Topic | None:
-        if channel not in self.topics:
-            self.orphans += 1
-            return None
-        topic, wanted = self.topics[channel]
-        topic.count += 1
-        return topic if wanted else None
 
 
 def _content(chunk: Chunk) -> bytes:

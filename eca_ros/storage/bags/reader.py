@@ -58,7 +58,8 @@ class Bag:
             usual = "not a ROS 2 bag; name a bag's folder, .mcap or .db3"
             raise InputError(f"{path}: {_mistake(heads[0]) or usual}")
         self._decoder = Decoder()
-        self._undecoded: dict[str, int] = {}
+        self.undecoded = Counter[str]()
+        """For each topic, how many of its messages could not be decoded."""
         self._tally: Tally | None = None
 
     @property
@@ -88,7 +89,7 @@ class Bag:
             losses.append(f"{read:,} of the {listed:,} messages that the bag lists were read.")
         return losses + [
             f"Messages on {name} that could not be decoded were left out ({count:,})."
-            for name, count in self._undecoded.items()
+            for name, count in self.undecoded.items()
         ]
 
     def records(self, select: Selection | None = None) -> Iterator[Record]:
@@ -112,7 +113,7 @@ class Bag:
                 undecoded[topic.name] += 1
             else:
                 yield Message(topic, time, message)
-        self._undecoded.update(undecoded)
+        self.undecoded |= undecoded
 
     def decode(self, record: Record) -> Any:
         """Return a record's message, or raise `InputError` with the reason."""

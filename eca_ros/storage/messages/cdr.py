@@ -30,12 +30,13 @@ class StepPacker:
 
     def intended(self, intended: Intended, stamp: int, step: int) -> bytes:
         """Return an IntendedInteraction."""
-        return self._addressed(stamp, step) + _intention(intended.label, tuple(intended.arguments))
+        return self._addressed(stamp, step) + pack_intended(
+            intended.label, tuple(intended.arguments)
+        )
 
     def enacted(self, enacted: Enacted, stamp: int, step: int) -> bytes:
         """Return an EnactedInteraction that is no fault."""
-        data = _doubles(_answer(*enacted[:4]), enacted.sensed)
-        return self._head(stamp, step) + _text(data + _FLAGS[enacted.episode_ended], "")
+        return self._head(stamp, step) + pack_enacted(enacted)
 
     def decision(self, decision: Decision, stamp: int) -> bytes:
         """Return a Decision."""
@@ -45,8 +46,9 @@ class StepPacker:
             _outcome(intended.label, tuple(intended.arguments), enacted is _NOTHING, *enacted[:4]),
             enacted.sensed,
         )
-        data = _text(data + _FLAGS[enacted.episode_ended], explanation.to_json())
-        return self._head(stamp, step) + data
+        return (
+            self._head(stamp, step) + data + _ending(enacted.episode_ended, explanation.to_json())
+        )
 
     def truth(self, truth: Truth, stamp: int, step: int) -> bytes:
         """Return a Truth without its scene and settings."""
@@ -65,10 +67,24 @@ def _head(*texts: str) -> Callable[[int, int], bytes]:
 
 
 @_cached
-def _intention(label: str, arguments: tuple[int, ...]) -> bytes:
+def pack_intended(label: str, arguments: tuple[int, ...]) -> bytes:
+    """Return what follows the step in an IntendedInteraction."""
     return _count(_text(b"", label), len(arguments)) + struct.pack(
         f"<{len(arguments)}i", *arguments
     )
+
+
+def pack_enacted(enacted: Enacted) -> bytes:
+    """Return what follows the step in an EnactedInteraction that is no fault."""
+    label, position, displacement, reward, sensed, ended = enacted
+    data = _answer(label, position, displacement, reward)
+    return (_doubles(data, sensed)) + _ending(ended, "")
+
+
+@_cached
+def _ending(episode_ended: bool, text: str) -> bytes:
+    """Return the fields after `sensed`, which ends on a 4-byte boundary."""
+    return _text(_FLAGS[episode_ended], text)
 
 
 @_cached
@@ -93,7 +109,7 @@ def _outcome(
     displacement: Motion | None,
     reward: float | None,
 ) -> bytes:
-    data = _text(_intention(intended, arguments) + _FLAGS[interrupted], label)
+    data = _text(pack_intended(intended, arguments) + _FLAGS[interrupted], label)
     data = _doubles(_doubles(data, position or ()), displacement or ())
     return _doubles(data, () if reward is None else (reward,))
 
