@@ -10,7 +10,7 @@ from eca_ros.enaction.interaction import Intended
 from eca_ros.nodes.base import BaseNode, run
 from eca_ros.nodes.body_link import BodyLink
 from eca_ros.nodes.status import ERROR, WARN, Condition, steady_timer
-from eca_ros.nodes.turtlebot_io.clock import BodyClock
+from eca_ros.nodes.turtlebot_io.clock import NO_CLOCK, BodyClock
 from eca_ros.nodes.turtlebot_io.senses import SenseTopics
 from eca_ros.nodes.turtlebot_io.velocity_requests import VelocityRequests
 from eca_ros.protocol.body import RIVAL_BODY
@@ -20,7 +20,8 @@ from eca_ros.robot.localization.mount import likeliest_profile
 from eca_ros.robot.perception import FEELS
 
 _SURVEY_PERIOD = 0.5
-_START_UP = 1.0
+_START_UP = 3.0
+_SIMULATOR_START_UP = 20.0
 
 
 class _Link(BodyLink):
@@ -101,13 +102,13 @@ class TurtleBotNode(BaseNode):
             link.lose_pose()
         elif report.enacted is not None:
             link.answer(report.enacted, round(body.senses.odometry_stamp * 1e9))
-        link.report(self._news(report.fault))
+        link.report(self._fault_for_agent(report.fault))
         link.proceed()  # A motion that has resumed is not to be replaced.
 
-    def _news(self, fault: str) -> str:
-        """Spare the first intention, for a moment, the faults of nodes that are still starting."""
+    def _fault_for_agent(self, fault: str) -> str:
+        """Hold back the faults of nodes that are still starting. Our own log shows them."""
         if self._request is not None:
-            grace = _START_UP if fault else 0.0
+            grace = {"": 0.0, NO_CLOCK: _SIMULATOR_START_UP}.get(fault, _START_UP)
             self._starting_until = min(self._starting_until, time.monotonic() + grace)
         return fault if time.monotonic() >= self._starting_until else ""
 

@@ -1,6 +1,7 @@
 """Nothing is enacted twice on a bad link, and neighbours do not hear each other."""
 
 import time
+from signal import SIGCONT, SIGSTOP
 
 import pytest
 from nodes.harness import Graph, in_process, learned, recorded
@@ -88,3 +89,16 @@ def test_a_second_agent_is_refused_until_the_first_has_gone(tmp_path):
         assert second.running
         assert first.stop() == 0
         assert second.wait() == 0
+
+
+def test_an_agent_that_was_replaced_while_it_slept_comes_back(tmp_path):
+    with Graph(tmp_path) as graph:
+        graph.start("small_loop", rate=20)
+        sleeper = graph.start("agent", steps=100)
+        graph.says(sleeper, "running")
+        sleeper.popen.send_signal(SIGSTOP)
+        assert graph.start("agent", steps=5).wait() == 0
+        sleeper.popen.send_signal(SIGCONT)
+        assert sleeper.wait() == 0
+    assert "continuity was lost" in sleeper.output
+    assert "enacted 100 interactions" in sleeper.output

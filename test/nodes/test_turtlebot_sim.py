@@ -16,6 +16,7 @@ def test_the_demo_runs_the_real_body_with_no_contact_and_replays(tmp_path):
     words = [*ECA, "demo", "turtlebot", "--steps", "6", "--set", "robot=tb4_lite", "--json"]
     demo = subprocess.run([*words, "--out", tmp_path], capture_output=True, text=True, check=True)
     assert json.loads(demo.stdout)["interactions"] == 6
+    assert not any(answer.fault for answer in recorded(tmp_path / "bag", "/enacted"))
     truths = recorded(tmp_path / "bag", "/truth")
     assert [truth.step for truth in truths] == list(range(7))
     scores = dict(zip(truths[-1].score_names, truths[-1].scores, strict=True))
