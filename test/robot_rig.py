@@ -101,7 +101,9 @@ class Rig:
         """Begin a motion on a warm body, and return when it is well under way."""
         self.run(1)
         self.reports.clear()
-        assert self.begin(label, 1.2 if label == "step" else 0.7) is None
+        self.body.begin(Intended(label))
+        assert any(self.tick().velocity != STOP and self.body.senses.timed for _ in range(100))
+        assert self.run(1.0 if label == "step" else 0.6) is None
         assert self.reports[-1].velocity != STOP
 
     def wander(self, interactions, seed=0):

@@ -169,7 +169,7 @@ class Body:
         else:
             fault = trouble or self.senses.trouble(now) or self._disturbance(now)
             self._halted = bool(fault) or (self._halted and not leased)
-            if self._halted or self._manoeuvre is None or self.senses.surroundings.view is None:
+            if self._halted or self._manoeuvre is None or self.senses.local_map.view is None:
                 report = Report(fault=fault)
             else:
                 report = self._advance(self._manoeuvre, now, elapsed)
@@ -187,7 +187,9 @@ class Body:
             label, place = end.value
             self._manoeuvre, self._origin, self._struck = None, pose, False
             enacted = Enacted(label, place and origin.to_end(place), pose.since(origin))
-            return Report(enacted=enacted.canonical())
+            # Unless the next step has been intended by the next tick, that tick stops the base.
+            rolling = self._pilot.velocity.linear if self._controller.rolling else 0.0
+            return Report(Velocity(rolling), enacted.canonical())
         if self._hazards and velocity != STOP and velocity.linear >= 0:
             self._struck = False  # Only backing away is allowed.
             return Report(fault=self._hazards[-1].value)

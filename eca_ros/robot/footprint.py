@@ -13,6 +13,7 @@ from eca_ros.robot.geometry import Array, Points
 
 _SIDES_OF_A_CIRCLE = 48
 _SWEEP_STEP = 0.04
+_SLIGHT_TURN = 0.4
 
 
 class Footprint:
@@ -51,6 +52,10 @@ class Footprint:
         runs = way * points.real - np.interp(points.imag, self._across, self._ends[way])
         return float(runs.min(initial=math.inf))
 
+    def nose(self, across: Array) -> Array:
+        """Return how far ahead the outline reaches, at each offset to the left of its axis."""
+        return np.asarray(np.interp(across, self._across, self._ends[1]))
+
     def free_turn(self, points: Points, margin: float, angle: float) -> float:
         """Return how many radians of a turn by `angle` bring no point within `margin`.
 
@@ -58,7 +63,9 @@ class Footprint:
         """
         points = points[np.abs(points) < self.radius + margin]
         if self.circular or not len(points):
-            return abs(angle)
+            # A round robot sweeps nothing new, but slip moves its centre as it turns.
+            grazing = (self.gaps(points) < margin / 2).any()
+            return min(abs(angle), _SLIGHT_TURN) if grazing else abs(angle)
         angles = np.linspace(0, angle, 2 + int(abs(angle) / _SWEEP_STEP))
         gaps = self.gaps(np.exp(-1j * angles)[:, None] * points)
         blocked = (gaps < np.minimum(margin, gaps[0] - 1e-3)).any(axis=1)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import cmath
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,8 @@ from eca_ros.enaction.motion import Motion
 
 Array = NDArray[Any]
 Points = Array
+
+P = TypeVar("P", complex, Points)
 
 NO_POINTS: Points = np.empty(0, complex)
 
@@ -24,12 +26,12 @@ def position(pose: Motion) -> complex:
     return complex(pose.x, pose.y)
 
 
-def to_start(motion: Motion, points: Points) -> Points:
+def to_start(motion: Motion, points: P) -> P:
     """Express points seen from the end of a motion as seen from its start."""
     return points * cmath.rect(1, motion.yaw) + position(motion)
 
 
-def to_end(motion: Motion, points: Points) -> Points:
+def to_end(motion: Motion, points: P) -> P:
     """Express points seen from the start of a motion as seen from its end."""
     return (points - position(motion)) * cmath.rect(1, -motion.yaw)
 

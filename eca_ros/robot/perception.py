@@ -11,10 +11,10 @@ import numpy as np
 from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.motion import Motion, Point
 from eca_ros.robot.control import alignment
-from eca_ros.robot.geometry import Points, to_end, to_start
+from eca_ros.robot.geometry import Array, Points, to_end, to_start
 from eca_ros.robot.profile import MARGIN, Profile
+from eca_ros.robot.sensing.local_map import LocalMap
 from eca_ros.robot.sensing.scan import Scan
-from eca_ros.robot.sensing.surroundings import Surroundings
 from eca_ros.robot.sensing.view import View
 
 FEELS = {"feel_front": 0.0, "feel_left": math.pi / 2, "feel_right": -math.pi / 2}
@@ -22,6 +22,12 @@ FEELS = {"feel_front": 0.0, "feel_left": math.pi / 2, "feel_right": -math.pi / 2
 
 GUARD = 0.012
 """The room below which a motion stops, in metres: less than is planned, so noise stops none."""
+
+NOISE = 0.008
+"""The metres by which the nearest point of a surface varies from scan to scan."""
+
+_GOALS = np.add.outer([1.0, 0.85, 1.15], 1j * np.linspace(-0.3, 0.3, 13)).ravel()
+"""Where else a step may end, in places."""
 
 NO_RETURNS = "no beam of the lidar returns; uncover it, or put the robot within sight of a wall"
 
@@ -41,43 +47,57 @@ def feel_scan(scan: Scan, profile: Profile) -> dict[str, Feeling]:
     """Return what each of `FEELS` finds in a lone scan. A flawed scan raises `InputError`."""
     if flaw := scan.flaw(profile.lidar):
         raise InputError(flaw)
-    surroundings = Surroundings(profile)
-    surroundings.see(View(scan, profile), Motion())
-    if surroundings.blinded:
+    local_map = LocalMap(profile)
+    local_map.see(View(scan, profile), Motion())
+    if local_map.blinded:
         raise InputError(NO_RETURNS)
-    return {action: feel(surroundings, Motion(yaw=yaw)) for action, yaw in FEELS.items()}
+    return {action: feel(local_map, Motion(yaw=yaw)) for action, yaw in FEELS.items()}
 
 
-def feel(surroundings: Surroundings, pose: Motion) -> Feeling:
-    """Feel the place ahead of `pose`. The position is in the surroundings' own frame."""
-    profile, place = surroundings.profile, surroundings.profile.place_size
-    goal = alignment.next_place(*walls_from(surroundings, pose), place)
-    blocking = in_the_way(surroundings.around(pose, doubts=True), goal, profile)
-    if len(blocking):
+def feel(local_map: LocalMap, pose: Motion, slack: float = 0.0) -> Feeling:
+    """Feel the place ahead of `pose`, asking for `slack` metres of room more than is usual.
+
+    A step may end a little off the place's centre, as a door or a chair's leg requires. The
+    position is in the map's frame.
+    """
+    profile, place = local_map.profile, local_map.profile.place_size
+    centre = alignment.next_place(*walls_from(local_map, pose), place)
+    points = local_map.not_free(pose)
+    points = points[(np.abs(points - 0.8 * place) < 1.2 * place) & (points.real > 0)]
+    blocking = points[in_the_way(points, np.array([centre]), profile, slack)[0]]
+    goal, wall = centre, bool(len(blocking))
+    if wall:
+        goals = place * _GOALS[np.argsort(np.abs(place * _GOALS - centre), kind="stable")]
+        # A few of the points rule out most goals, at a fraction of the cost.
+        for sample in (blocking[:: 1 + len(blocking) // 8], points):
+            goals = goals[~in_the_way(sample, goals, profile, slack + NOISE).any(axis=1)]
+        if len(goals):
+            goal, wall = complex(goals[0]), False
+    if wall:
         # The lidar sees a thing's near face, and its centre is taken to be half a place behind.
         face = blocking[blocking.real < blocking.real.min() + 0.2 * place].mean()
         goal = complex(
             min(max(face.real + place / 2, 0.6 * place), 1.4 * place),
             min(max(face.imag, -0.4 * place), 0.4 * place),
         )
-    return Feeling(bool(len(blocking)), pose.to_start((goal.real, goal.imag)))
+    return Feeling(wall, pose.to_start((goal.real, goal.imag)))
 
 
-def in_the_way(points: Points, goal: complex, profile: Profile) -> Points:
-    """Return the points on a straight way to `goal`, or too near it for the robot to turn there."""
-    length = abs(goal)
-    seen = points * cmath.rect(1, -cmath.phase(goal))
+def in_the_way(points: Points, goals: Points, profile: Profile, slack: float) -> Array:
+    """Tell, for each goal, which points are on a straight way to it or too near it for a turn."""
+    lengths = np.abs(goals)[:, None]
+    seen = points * (goals.conj()[:, None] / lengths)
     # The margin widens along the way, so that a robot can leave a wall that it stands close to.
-    margin = GUARD + (MARGIN - GUARD) * np.minimum(2 * seen.real / length, 1)
+    margin = GUARD + (MARGIN + slack - GUARD) * np.minimum(2 * seen.real / lengths, 1)
     beside = np.abs(seen.imag) < profile.footprint.half_width + margin
-    on_way = beside & (seen.real > 0) & (seen.real < length)
-    return np.compress(on_way | (np.abs(seen - length) < profile.berth), points)
+    on_way = beside & (seen.real > 0) & (seen.real < lengths)
+    return np.asarray(on_way | (np.abs(seen - lengths) < profile.stopping_radius + slack))
 
 
-def walls_from(surroundings: Surroundings, pose: Motion) -> tuple[Points, Points]:
+def walls_from(local_map: LocalMap, pose: Motion) -> tuple[Points, Points]:
     """Return the flat things in the newest steady view, and their normals, as seen from `pose`."""
-    if surroundings.view is None:
+    if local_map.view is None:
         raise ValueError("nothing has been seen yet")
-    points, normals = surroundings.view.surfaces
-    turn = cmath.rect(1, surroundings.pose.yaw - pose.yaw)
-    return to_end(pose, to_start(surroundings.pose, points)), normals * turn
+    points, normals = local_map.view.surfaces
+    turn = cmath.rect(1, local_map.pose.yaw - pose.yaw)
+    return to_end(pose, to_start(local_map.pose, points)), normals * turn

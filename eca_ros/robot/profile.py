@@ -36,7 +36,7 @@ _NUMBER = Declaration(0.0, "")
 
 
 @dataclass(frozen=True)
-class Drive(Parameters):
+class DriveLimits(Parameters):
     """The base's limits."""
 
     max_speed: float = parameter(0.2, "The top speed in m/s.", low=0.05, high=2)
@@ -128,7 +128,7 @@ class Profile:
     name: str
     place_size: float
     footprint: Footprint
-    drive: Drive
+    drive: DriveLimits
     lidar: Lidar
     hazards: Mapping[str, str]
     """Each hazard topic, with its type."""
@@ -137,7 +137,7 @@ class Profile:
     camera: Camera | None = None
 
     @property
-    def berth(self) -> float:
+    def stopping_radius(self) -> float:
         """The radius that must be free where the robot stops, so that it can turn and still see."""
         blind = self.lidar.blind + math.hypot(self.lidar.x, self.lidar.y)
         return max(self.footprint.radius + MARGIN, blind + 0.01)
@@ -145,7 +145,7 @@ class Profile:
     def with_place_size(self, place_size: float) -> Profile:
         """Return this robot with another length of step; 0 keeps its own."""
         size = float(_PLACE.read("place_size", place_size or self.place_size))
-        least = math.ceil(200 * (self.berth + _SLACK)) / 100
+        least = math.ceil(200 * (self.stopping_radius + _SLACK)) / 100
         if size < least:
             raise InputError(
                 f"{self.name} needs places at least {least} m wide to turn and see the walls; "
@@ -259,7 +259,7 @@ def _action(name: str, entry: dict[str, Any]) -> SensorAction:
 
 
 _SECTIONS: dict[str, Any] = {
-    "drive": Drive.of,
+    "drive": DriveLimits.of,
     "lidar": Lidar.of,
     "camera": lambda data: camera if (camera := Camera.of(data)).topic else None,
     "hazards": _hazards,

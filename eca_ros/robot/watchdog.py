@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 
 from eca_ros.robot.localization.odometry import STOP, Velocity
-from eca_ros.robot.profile import Drive
+from eca_ros.robot.profile import DriveLimits
 
 OLDEST = 0.2
 """The age in seconds past which a request is dropped."""
@@ -61,7 +61,7 @@ class Brake:
 class Watchdog:
     """Decides what goes to `cmd_vel`. None means nothing, which leaves the base to a teleop."""
 
-    def __init__(self, drive: Drive) -> None:
+    def __init__(self, drive: DriveLimits) -> None:
         self.brake = Brake()
         self.dropped = 0
         self._drive = drive

@@ -149,7 +149,8 @@ def _middle_of_largest_room(free: Array, place: float) -> tuple[int, int] | None
     if not count:
         return None
     room = rooms == 1 + np.bincount(rooms.ravel())[1:].argmax()
-    roomy = room & fits(1.6)
+    # A robot that sees no wall cannot tell its lidar from a dead one, and does not start.
+    roomy = room & fits(1.6) & ~fits(6.0)
     cells = np.argwhere(roomy if roomy.any() else room)
     row, column = cells[((cells - cells.mean(axis=0)) ** 2).sum(axis=1).argmin()].tolist()
     return row, column

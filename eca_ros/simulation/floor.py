@@ -38,7 +38,7 @@ class Floor:
         distance = ndimage.distance_transform_edt(~np.pad(solid, 1, constant_values=True))
         self.clearance: Array = (distance[1:-1, 1:-1] - 0.5) * self.size
         """How far each pixel is from anything solid."""
-        rooms, _ = ndimage.label(self.clearance >= profile.berth)
+        rooms, _ = ndimage.label(self.clearance >= profile.stopping_radius)
         away = np.where(rooms > 0, np.abs(self.points - complex(*arena.start[:2])), np.inf)
         self.reachable: Array = (rooms == rooms.flat[away.argmin()]) & (rooms > 0)
         """Where the robot can stop, by a way from its start."""

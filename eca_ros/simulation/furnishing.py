@@ -192,7 +192,9 @@ class Furnishing:
                 f"the map has no room for {thing.name}; use a larger one, or give `at`"
             )
         room = np.where(free, floor.clearance[floor.pixels(spots)], 0)
-        fits = room >= min(thing.radius + (2 - thing.flat) * self._profile.berth + 0.15, room.max())
+        fits = room >= min(
+            thing.radius + (2 - thing.flat) * self._profile.stopping_radius + 0.15, room.max()
+        )
         misfit = np.zeros(len(spots))
         if good and thing.value > 0:
             misfit = np.max(

@@ -82,7 +82,9 @@ class Room:
             spots = np.array([complex(*maze.centre(cell)) * size for cell in maze.floor])
             spots = spots[floor.reachable[floor.pixels(spots)]]
         else:
-            spots = floor.points[floor.reachable & (floor.clearance > self.profile.berth + 0.1)]
+            spots = floor.points[
+                floor.reachable & (floor.clearance > self.profile.stopping_radius + 0.1)
+            ]
         for other in taken:
             spots = spots[np.abs(spots - position(other)) > _APART - 1e-6]
         if not len(spots):

@@ -207,18 +207,19 @@ def test_a_sector_that_falls_silent_in_mid_step_stops_it_for_good(value):
 @pytest.mark.parametrize(("wall", "most"), [(2.9, 0.01), (3.4, 1.1)])
 def test_a_lidar_that_dies_in_a_big_room_is_not_taken_for_open_space(wall, most):
     rig = Rig(room(-wall, wall, -wall, wall), lidar="lds01")
-    rig.run(1)
+    rig.enact("turn_left")
+    rig.enact("turn_right")
     rig.scan = lambda scan: masked(scan, 0.0, half_width=4)
     assert not all(rig.begin("step", 6) for _ in range(4))
     assert "no beam" in rig.reports[-1].fault
-    assert rig.base.pose.x < most
+    assert abs(rig.base.pose.x) < most
 
 
 def test_a_wall_that_falls_silent_in_the_open_is_kept_until_working_beams_miss_it():
     rig = Rig([Box(-1, 0, 0.1, 2), Box(0.9, 0, 0.1, 0.6)], pose=(-0.5, 0, 0), lidar="lds01")
-    rig.enact("step")
+    assert [rig.enact("step").label for _ in range(2)] == ["step", "step"]
     rig.scan = lambda scan: masked(scan, 0.0, -rig.base.pose.yaw, half_width=1)
-    assert [rig.enact("step").label for _ in range(2)] == ["step", "bump"]
+    assert [rig.enact("step").label for _ in range(2)] == ["bump", "bump"]
     rig.enact("turn_left")
     assert rig.enact("feel_right_wall").label == "feel_right_wall"
     assert rig.base.contacts == 0

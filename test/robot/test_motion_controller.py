@@ -172,7 +172,43 @@ def test_a_far_opening_is_doubted_until_its_beams_have_worked():
 
 
 def test_a_pocket_is_left_by_a_slanting_way():
-    posts = [Box(x, y, 0.05, 0.05) for x, y in ((0.6, 0), (0, 0.6), (-0.6, 0), (0, -0.6))]
+    posts = [Box(x, y, 0.05, 0.05) for x, y in ((0.5, 0), (0, 0.5), (-0.5, 0), (0, -0.5))]
     rig = Rig([*posts, *room(-3, 3, -3, 3)])
     assert "step" in rig.wander(6)
     assert rig.base.contacts == 0
+
+
+def flowing(**parameters):
+    """A robot that has just answered a step on the move."""
+    rig = Rig(room(right=4), **parameters)
+    assert [rig.enact("step").label for _ in range(2)] == ["step", "step"]
+    assert rig.reports[-1].velocity.linear > 0.1
+    return rig
+
+
+@pytest.mark.parametrize("robot", ROBOTS)
+def test_steps_flow_into_one_another_with_true_displacements(robot):
+    rig = flowing(robot=robot)
+    rig.reports.clear()
+    for _ in range(3):
+        before = rig.base.pose
+        displacement = rig.enact("step").displacement
+        assert displacement == pytest.approx(rig.base.pose.since(before), abs=0.015)
+    assert min(report.velocity.linear for report in rig.reports) > 0.1
+
+
+@pytest.mark.parametrize("next_step", [False, True])
+def test_a_flowing_robot_stops_at_once_with_no_next_step_or_no_lease(next_step):
+    rig = flowing()
+    answered, rig.options = rig.base.pose, {"leased": False}
+    assert (rig.begin("step", 1) if next_step else rig.run(1)) is None
+    assert all(report.velocity == STOP for report in rig.reports[-20:])
+    assert rig.base.pose.since(answered).x < 0.02
+
+
+def test_a_flowing_robot_comes_to_rest_before_a_wall():
+    rig = Rig(room(right=1.75))
+    assert [rig.enact("step").label for _ in range(3)] == ["step"] * 3
+    assert rig.reports[-1].velocity == STOP
+    assert rig.enact("step").label == "bump"
+    assert rig.base.pose.x == pytest.approx(1.5, abs=0.02)

@@ -96,12 +96,18 @@ def test_lost_beams_here_and_there_are_bridged():
     assert walls(scan._replace(ranges=np.where(lost, math.nan, scan.ranges))) == {"left"}
 
 
-def test_a_thin_pole_blocks_the_wide_robot_and_not_the_narrow_one():
-    for robot, blocked in (("tb3_burger", False), ("tb3_waffle", True)):
+def test_a_step_gives_a_thin_pole_the_room_that_the_robot_needs():
+    def feeling(robot, pole):
         profile = load_profile(robot)
-        pole = complex(0.25, 0.15) - profile.lidar.x
+        pole -= profile.lidar.x
         scan = masked(walled(profile), abs(pole), np.angle(pole), 0.01)
-        assert ("front" in walls(scan, profile)) == blocked
+        return feel_scan(scan, profile)["feel_front"]
+
+    assert feeling("tb3_burger", 0.25 + 0.15j) == (False, (0.5, 0))
+    wall, (x, y) = feeling("tb3_waffle", 0.25 + 0.15j)
+    assert not wall
+    assert abs(((0.25 + 0.15j) / complex(x, y)).imag) * math.hypot(x, y) > 0.153 + 0.025
+    assert feeling("tb3_waffle", 0.25 + 0.05j).wall
 
 
 def test_the_robots_own_posts_are_no_walls():

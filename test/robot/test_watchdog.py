@@ -2,10 +2,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eca_ros.robot.localization.odometry import STOP, Velocity
-from eca_ros.robot.profile import Drive
+from eca_ros.robot.profile import DriveLimits
 from eca_ros.robot.watchdog import BRAKING, OLDEST, STALE, TIMEOUT, UNSTAMPED, Vigil, Watchdog
 
-DRIVE = Drive(max_speed=0.22, max_turn_rate=2.84)
+DRIVE = DriveLimits(max_speed=0.22, max_turn_rate=2.84)
 GO = Velocity(0.1, 0.0)
 
 

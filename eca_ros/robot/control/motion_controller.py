@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import cmath
 import math
+from collections import deque
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from eca_ros.enaction.motion import Motion, Point, wrap
 from eca_ros.robot.control import alignment, recovery
-from eca_ros.robot.control.motions import Ending, Manoeuvre, Pilot
+from eca_ros.robot.control.latency import with_timed_sensors
+from eca_ros.robot.control.motions import HELD, NO_ROOM, Ending, Manoeuvre, Pilot
 from eca_ros.robot.control.proving import prove_beams
 from eca_ros.robot.geometry import position, to_start
-from eca_ros.robot.perception import FEELS, Feeling, feel, walls_from
+from eca_ros.robot.perception import FEELS, NOISE, Feeling, feel, walls_from
 
 TURNS = {"turn_left": math.pi / 2, "turn_right": -math.pi / 2}
 
@@ -25,10 +28,11 @@ _ASKEW = 0.035
 _OFF_LINE = 0.06
 _SHORT = 0.03
 _TRIES = 4
+_RECENT = 30
+_UNSEEN_SIZE = 0.12
+"""Half the size of a thing that was only touched, in metres: about that of a shoe."""
 
 IN_THE_WAY = "something is in the way; waiting for it to move"
-NO_ROOM = "there is no room to turn; clear the floor around the robot, or move it"
-HELD = "the wheels turn but the robot does not; free it"
 
 
 class Outcome(NamedTuple):
@@ -43,18 +47,27 @@ class MotionController:
 
     def __init__(self, pilot: Pilot) -> None:
         self._pilot, self._senses = pilot, pilot.senses
+        self.rolling = False
+        """Whether the last step ended on the move, so that another may follow without a stop."""
+        self._labels = deque([""], maxlen=_RECENT)
         self._course = 0.0
         self._left = Motion()
         """The pose in which the last action ended."""
         self._reviewed: Motion | None = None
+        self._walls: dict[int, bool] = {}
+        """What was last felt from this place, by the whole degree of its heading."""
         self._trail = recovery.Trail(pilot.senses.profile.place_size)
 
     def enact(self, action: str) -> Manoeuvre[Outcome]:
         """Carry out one of the turtle's actions."""
-        yield from self._pilot.look()
+        senses, flowing = self._senses, self.rolling and action == "forward"
+        self.rolling = False
+        if action in FEELS or not (flowing or senses.still_view > senses.odometry.driven):
+            yield from self._pilot.look()
         self._review_course()
-        outcome = yield from self._act(action)
+        outcome = yield from with_timed_sensors(self._pilot, self._act(action))
         self._left = self._senses.pose
+        self._labels.append(outcome.label)
         return outcome
 
     def _act(self, action: str) -> Manoeuvre[Outcome]:
@@ -73,19 +86,25 @@ class MotionController:
         return self._senses.pose._replace(yaw=self._course + yaw)
 
     def _feel(self, yaw: float) -> Feeling:
-        return feel(self._senses.surroundings, self._facing(yaw))
+        """Feel with hysteresis, so that noise does not make a step contradict a feeling."""
+        heading = round(math.degrees(self._course + yaw)) % 360
+        slack = {None: 0.0, True: NOISE, False: -NOISE}[self._walls.get(heading)]
+        feeling = feel(self._senses.local_map, self._facing(yaw), slack)
+        self._walls[heading] = feeling.wall
+        return feeling
 
     def _review_course(self) -> None:
         """Once in each place, square the course on the walls; if that leaves no way, find one."""
-        pose, surroundings = self._senses.pose, self._senses.surroundings
+        pose, local_map = self._senses.pose, self._senses.local_map
         if abs(wrap(pose.yaw - self._left.yaw)) > _OFF_LINE:
             self._course, self._reviewed = pose.yaw, None
-        if self._reviewed and abs(position(pose) - position(self._reviewed)) < 2 * _SHORT:
+        stayed = self._reviewed and abs(position(pose) - position(self._reviewed)) < 2 * _SHORT
+        if stayed and sum(self._walls.values()) < 4:
             return
-        self._reviewed = pose
-        seen = walls_from(surroundings, self._facing())
+        self._reviewed, self._walls = pose, {}
+        seen = walls_from(local_map, self._facing())
         self._course += alignment.squared(*seen, self._senses.profile.place_size)
-        self._course += self._trail.way_out(surroundings, self._facing())
+        self._course += self._trail.way_out(local_map, self._facing())
 
     def _turn(self, heading: float, *, in_place: bool = False) -> Manoeuvre[bool]:
         """Face `heading`, or else stand for a while and say why not."""
@@ -121,24 +140,35 @@ class MotionController:
 
     def _step(self) -> Manoeuvre[Outcome]:
         pilot, senses = self._pilot, self._senses
-        if senses.surroundings.beams.unproven() and not self._feel(0.0).wall:
+        if senses.local_map.beams.unproven() and not self._feel(0.0).wall:
             yield from prove_beams(pilot, partial(self._turn, in_place=True), self._course)
         start, feeling = self._facing(), self._feel(0.0)
+        if feeling.wall:  # A bump is judged at rest, from a new scan.
+            yield from pilot.look()
+            start, feeling = self._facing(), self._feel(0.0)
         if feeling.wall:
             return Outcome("bump", feeling.position)
         pilot.disturbed = False
-        ending = yield from self._approach(complex(*feeling.position))
+        # A pose is truest at rest, so steps flow only for an agent that has been chaining them.
+        chaining = ("step", "step") in pairwise([*self._labels, "step"])
+        goal = Motion(*feeling.position, self._course)
+        onward = chaining and not feel(senses.local_map, goal).wall
+        ending = yield from self._approach(position(goal), through=onward)
         if ending is Ending.ARRIVED:
             if abs(wrap(self._course - senses.pose.yaw)) > _OFF_LINE:
                 yield from pilot.rotate(self._course)
                 yield from pilot.look()
+            senses.refine_pose()
+            self.rolling = pilot.velocity.linear > 0
             return Outcome("step", senses.pose[:2])
         if ending in (Ending.STALLED, Ending.DISTURBED):
             self.mark_ahead()
         yield from self._retreat(start)
+        if ending is Ending.STALLED:
+            senses.doubt_delays()  # Late scans, too, show no progress.
         return Outcome("bump", feeling.position)
 
-    def _approach(self, goal: complex) -> Manoeuvre[Ending]:
+    def _approach(self, goal: complex, *, through: bool) -> Manoeuvre[Ending]:
         pilot, senses = self._pilot, self._senses
         waited, near = 0.0, 0.3 * senses.profile.place_size
         for _ in range(100):
@@ -150,12 +180,13 @@ class MotionController:
             askew = abs(wrap(heading - senses.pose.yaw))
             if askew > _OFF_LINE and not (yield from self._face(heading)):
                 return Ending.BLOCKED
-            ending = yield from pilot.drive(goal)
+            ending = yield from pilot.drive(goal, through=through)
             if ending is Ending.BLOCKED and waited < PATIENCE:
                 waited += 0.25
                 yield from pilot.wait(0.25, IN_THE_WAY)
             elif ending is Ending.ARRIVED:
-                yield from pilot.look()
+                if not through:
+                    yield from pilot.look()
                 if abs(goal - position(senses.pose)) < near:
                     return ending
             elif ending is not Ending.ASTRAY:
@@ -175,8 +206,10 @@ class MotionController:
             yield from pilot.look()
 
     def mark_ahead(self) -> None:
-        """Remember that something which the lidar cannot see is at the robot's nose."""
+        """Remember that something which the lidar cannot see is along the robot's nose."""
         footprint = self._senses.profile.footprint
-        across = np.linspace(-footprint.half_width, footprint.half_width, 9)
-        line = footprint.corners.real.max() + 0.01 + 1j * across
-        self._senses.surroundings.mark(to_start(self._senses.pose, line), self._pilot.now)
+        width = footprint.half_width + _UNSEEN_SIZE
+        across = np.linspace(-width, width, 2 + int(width / 0.02))
+        depths = np.linspace(0.01, 2 * _UNSEEN_SIZE, 4)[:, None]
+        patch = (footprint.nose(across) + depths + 1j * across).ravel()
+        self._senses.local_map.mark_contact(to_start(self._senses.pose, patch))

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from typing import TypeVar
 
 from eca_ros.enaction.motion import Motion, wrap
-from eca_ros.robot.geometry import Points, position, to_end
+from eca_ros.robot.geometry import Points, to_end
 from eca_ros.robot.localization.odometry import STOP, Velocity
 from eca_ros.robot.perception import GUARD
 from eca_ros.robot.sensing.senses import Senses
@@ -26,6 +26,8 @@ _TOP_TURN_RATE = 1.5
 # Slower commands may do nothing: a TurtleBot 3 truncates them, and any motor has a dead band.
 _CREEP = 0.031
 _CREEP_TURN = 0.101
+_PASSING = 0.13
+"""In m/s. Braking from this speed takes under 2 cm."""
 _GAIN = 3.0
 _STEERING = 0.25
 _ARRIVED = 0.001
@@ -36,6 +38,8 @@ _NEARLY = 0.02
 _NEARLY_ALIGNED = 0.08
 
 NOT_MOVING = "the base does not move as commanded; check its motors, its power and cmd_vel"
+NO_ROOM = "there is no room to turn; clear the floor around the robot, or move it"
+HELD = "the wheels turn but the robot does not; free it"
 RESTLESS = "odometry says that the robot never comes to rest; stop whatever else moves it"
 
 
@@ -64,22 +68,22 @@ class Pilot:
         self.complaint = ""
         """Why the present motion makes no progress."""
         self.velocity = STOP
-        self._tick = 0.0
+        self.tick = 0.0
 
     def advance(self, now: float, tick: float) -> None:
         """Prepare to give the velocity for a tick of `tick` seconds."""
-        self.now, self._tick = now, tick
+        self.now, self.tick = now, tick
         self.clock += tick
         self.complaint = ""
 
     def obstacles(self) -> Points:
         """Return the known obstacles, as seen from the robot."""
-        return to_end(self.senses.pose, self.senses.surroundings.obstacles)
+        return to_end(self.senses.pose, self.senses.local_map.obstacles)
 
-    def look(self) -> Manoeuvre[None]:
-        """Stand until a scan arrives that was begun at rest."""
+    def look(self, *, ready: bool = False) -> Manoeuvre[None]:
+        """Stand until a scan arrives that was begun at rest, and the map is `ready` if asked."""
         asked, clock = self.now, self.clock
-        while self.senses.still_view < asked:
+        while self.senses.still_view < asked or (ready and not self.senses.local_map.ready):
             if self.clock - clock > 2 * _STALL_TIME:
                 self.complaint = RESTLESS
             yield STOP
@@ -111,25 +115,28 @@ class Pilot:
                 if left < _NEARLY_ALIGNED:
                     break
                 self.complaint, rate = NOT_MOVING, min(rate, top / 3)
-            yield self._limited(0.0, way * max(rate, _CREEP_TURN))
+            yield self.limited(0.0, way * max(rate, _CREEP_TURN))
         return Ending.ARRIVED
 
-    def drive(self, goal: complex, way: int = 1) -> Manoeuvre[Ending]:
-        """Drive forward (`way` 1) or back (-1) until level with `goal`."""
+    def drive(self, goal: complex, way: int = 1, *, through: bool = False) -> Manoeuvre[Ending]:
+        """Drive forward (`way` 1) or back (-1) until level with `goal`.
+
+        With `through`, arrive at a speed from which the robot can either stop at once or go on.
+        """
         senses, profile = self.senses, self.senses.profile
         top = min(_CRUISE * profile.drive.max_speed, _TOP_SPEED)
         progress, retried = _Progress(self, 0.015), False
-        while (rest := way * _seen(goal, self._expected())).real > _ARRIVED:
+        while (rest := way * to_end(self._expected(), goal)).real > _ARRIVED:
             # Aim past the goal, so that the last millimetres do not swing the robot round.
             aim = cmath.phase(rest + 0.3 * profile.place_size)
             if self.disturbed:
                 return Ending.DISTURBED
             if abs(aim) > _ASTRAY:
                 return Ending.ASTRAY
-            left = way * _seen(goal, senses.pose).real
-            if (clearance := self._clearance(way)) < left + GUARD:
+            left = way * to_end(senses.pose, goal).real
+            if (clearance := self.clearance(way)) < left + GUARD:
                 return Ending.BLOCKED
-            braking = min(math.sqrt(profile.drive.acceleration * rest.real), _GAIN * rest.real)
+            braking = self._approach_speed(rest.real, _PASSING if through else 0.0)
             speed = max(min(top, braking, self._safe_speed(clearance)), _CREEP)
             if progress.lacking(left) > _STALL_TIME:
                 if left < _NEARLY:
@@ -145,15 +152,15 @@ class Pilot:
                 progress, retried = _Progress(self, 0.015, stalled=not obeys), obeys
                 continue
             steering = 8 * speed / profile.place_size * aim
-            yield self._limited(way * speed, min(max(steering, -_STEERING), _STEERING))
+            yield self.limited(way * speed, min(max(steering, -_STEERING), _STEERING))
         return Ending.ARRIVED
 
     def _back_off(self) -> Manoeuvre[bool]:
         """Try for a moment to reverse, and tell whether the wheels did."""
         start, until = self.senses.odometry.pose, self.clock + 0.8
-        while self.clock < until and self._clearance(-1) > 0.08:
+        while self.clock < until and self.clearance(-1) > 0.08:
             self.complaint = NOT_MOVING
-            yield self._limited(-2 * _CREEP, 0.0)
+            yield self.limited(-2 * _CREEP, 0.0)
         yield from self.wait(0.2, NOT_MOVING)
         return self.senses.odometry.pose.since(start).x < -0.01
 
@@ -161,21 +168,30 @@ class Pilot:
         """Return where the commands so far will bring the robot. Steering by it stays stable."""
         return self.senses.pose.then(self.senses.odometry.in_flight())
 
-    def _clearance(self, way: int) -> float:
-        around = self.senses.surroundings.around(self.senses.pose)
+    def clearance(self, way: int) -> float:
+        """Return how far the floor is known to be free ahead (`way` 1) or behind (-1)."""
+        around = self.senses.local_map.not_free(self.senses.pose)
         return self.senses.profile.footprint.free_run(around, GUARD, way)
+
+    def _approach_speed(self, distance: float, final: float) -> float:
+        """Return the speed from which braking at half the limit leaves `final` at the goal."""
+        speed = math.sqrt(self.senses.profile.drive.acceleration * distance + final**2)
+        return speed if final else min(speed, _GAIN * distance)
 
     def _safe_speed(self, clearance: float) -> float:
         """Solve v·(reaction + one scan) + v²/2a + margin = clearance."""
-        braking, delay = self.senses.profile.drive.acceleration, REACTION + self.senses.period
+        senses = self.senses
+        braking = senses.profile.drive.acceleration
+        delay = REACTION + senses.period + abs(senses.scan_delay)
         room = max(min(clearance, 10.0) - GUARD, 0.0)
         return braking * (math.sqrt(delay**2 + 2 * room / braking) - delay)
 
-    def _limited(self, linear: float, angular: float) -> Velocity:
+    def limited(self, linear: float, angular: float) -> Velocity:
+        """Return the nearest velocity that the base's accelerations allow in this tick."""
         drive = self.senses.profile.drive
         return Velocity(
-            _toward(self.velocity.linear, linear, drive.acceleration * self._tick),
-            _toward(self.velocity.angular, angular, drive.turn_acceleration * self._tick),
+            _toward(self.velocity.linear, linear, drive.acceleration * self.tick),
+            _toward(self.velocity.angular, angular, drive.turn_acceleration * self.tick),
         )
 
 
@@ -200,10 +216,6 @@ class _Progress:
     def spun(self) -> bool:
         """Tell whether the wheels have turned meanwhile."""
         return abs(self._pilot.senses.odometry.pose.since(self._odometry).x) > 3 * self._least
-
-
-def _seen(point: complex, pose: Motion) -> complex:
-    return (point - position(pose)) * cmath.rect(1, -pose.yaw)
 
 
 def _toward(value: float, target: float, most: float) -> float:

@@ -12,11 +12,11 @@ from eca_ros.enaction.motion import wrap
 from eca_ros.robot.control.motions import Manoeuvre, Pilot
 from eca_ros.robot.geometry import to_end, to_start
 from eca_ros.robot.perception import GUARD, NO_RETURNS
+from eca_ros.robot.sensing.beams import WELL_IN_REACH
 
 Turn = Callable[[float], Manoeuvre[bool]]
 """Tries to turn in place to a heading and look, and tells whether it did."""
 
-_WELL_IN_REACH = 0.85
 _SAME_THING = 0.15
 
 
@@ -30,13 +30,14 @@ class _Trial(NamedTuple):
 
 def prove_beams(pilot: Pilot, turn: Turn, heading: float) -> Manoeuvre[None]:
     """End facing `heading`, with no unproven sector ahead. A dead one is a fault while it lasts."""
-    senses, beams = pilot.senses, pilot.senses.surroundings.beams
+    senses, beams = pilot.senses, pilot.senses.local_map.beams
     while beams.unproven():
         failed = yield from _try_sectors(pilot, turn)
         while not (yield from turn(heading)):
             pass
         # A thing that has gone meanwhile, such as a passer-by, shows nothing about the beams.
-        if failed and (np.abs(senses.surroundings.obstacles - failed.thing) < _SAME_THING).any():
+        things = to_start(senses.pose, senses.newest_returns[1])
+        if failed and (np.abs(things - failed.thing) < _SAME_THING).any():
             silent = beams.unproven()
             while silent and beams.unproven() == silent:
                 yield from pilot.wait(0.25, _dead(*beams.silence_around(failed.bearing)))
@@ -45,7 +46,7 @@ def prove_beams(pilot: Pilot, turn: Turn, heading: float) -> Manoeuvre[None]:
 
 def _try_sectors(pilot: Pilot, turn: Turn) -> Manoeuvre[_Trial | None]:
     """Point the unproven sectors at things, and return the first trial that no beam answers."""
-    senses, beams = pilot.senses, pilot.senses.surroundings.beams
+    senses, beams = pilot.senses, pilot.senses.local_map.beams
     start, turned, failed = senses.pose.yaw, 0.0, None
     while not failed and (silent := beams.unproven()):
         trial = _easiest(pilot, silent)
@@ -64,10 +65,10 @@ def _try_sectors(pilot: Pilot, turn: Turn) -> Manoeuvre[_Trial | None]:
 
 def _easiest(pilot: Pilot, sectors: list[tuple[int, int]]) -> _Trial | None:
     """Choose the least turn, if possible one that has room and faces a thing well within reach."""
-    senses, view = pilot.senses, pilot.senses.surroundings.view
+    senses, view = pilot.senses, pilot.senses.local_map.view
     if view is None or not len(view.points):
         return None
-    things = to_start(senses.surroundings.pose, view.points)
+    things = to_start(senses.local_map.pose, view.points)
     seen = to_end(senses.pose, things)
     middles = np.array([(right + left) // 2 for right, left in sectors])
     # Where each thing must come to lie: the lidar is off the axis of the turn.
@@ -78,7 +79,7 @@ def _easiest(pilot: Pilot, sectors: list[tuple[int, int]]) -> _Trial | None:
         for way in (1, -1)
     )
     cramped = (angles > left) | (angles < -right)
-    faint = np.maximum(np.abs(seen) / view.reach - _WELL_IN_REACH, 0)
+    faint = np.maximum(np.abs(seen) / view.reach - WELL_IN_REACH, 0)
     costs = np.abs(angles) + 30 * faint + 100 * cramped
     sector, thing = np.unravel_index(costs.argmin(), costs.shape)
     return _Trial(float(angles[sector, thing]), int(middles[sector]), complex(things[thing]))

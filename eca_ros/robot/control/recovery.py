@@ -1,18 +1,19 @@
-"""Ways out of tight spots, which only irregular surroundings or a careless start lead into."""
+"""Ways out of tight spots, which only irregular rooms or a careless start lead into."""
 
 from __future__ import annotations
 
 import cmath
 import math
 from collections import deque
+from itertools import product
 
 import numpy as np
 
 from eca_ros.enaction.motion import Motion
 from eca_ros.robot.geometry import Points, position, thinned
-from eca_ros.robot.perception import GUARD, feel
-from eca_ros.robot.profile import MARGIN, Profile
-from eca_ros.robot.sensing.surroundings import Surroundings
+from eca_ros.robot.perception import GUARD, NOISE, feel
+from eca_ros.robot.profile import Profile
+from eca_ros.robot.sensing.local_map import LocalMap
 
 _TRAIL = 10
 _QUARTERS = [quarter * math.pi / 2 for quarter in range(4)]
@@ -22,7 +23,7 @@ _SWINGS = [0.0, *(sign * angle for angle in (0.1, 0.2, 0.35, 0.5, 0.8, 1.2) for 
 
 def room_to_turn(points: Points, profile: Profile) -> tuple[float, float] | None:
     """Return the small turn and the straight run that best clear the circle a turn sweeps."""
-    footprint, wanted = profile.footprint, profile.footprint.radius + MARGIN
+    footprint, wanted = profile.footprint, profile.stopping_radius
     points = thinned(points[np.abs(points) < wanted + profile.place_size], 0.005)
     best, plan = min(float(np.abs(points).min(initial=math.inf)), wanted) + 0.002, None
     for swing in _SWINGS:
@@ -45,12 +46,13 @@ class Trail:
         self._apart = 0.6 * place_size
         self._places: deque[tuple[complex, list[complex]]] = deque(maxlen=_TRAIL)
 
-    def way_out(self, surroundings: Surroundings, pose: Motion) -> float:
+    def way_out(self, local_map: LocalMap, pose: Motion) -> float:
         """Note a place, and return the least change of course that leads out of any pocket."""
-        self._places.append((position(pose), _exits(surroundings, pose)))
+        self._places.append((position(pose), _exits(local_map, pose)))
         pocket = self._pocket()
-        for slant in _SLANTS if pocket else ():
-            exits = _exits(surroundings, pose.then(Motion(yaw=slant)))
+        # A way that only just fits may be gone in the next scan, so it is the second choice.
+        for slack, slant in product((NOISE, 0.0), _SLANTS) if pocket else ():
+            exits = _exits(local_map, pose.then(Motion(yaw=slant)), slack)
             if any(all(abs(goal - place) > self._apart for place in pocket) for goal in exits):
                 return slant
         return 0.0
@@ -70,6 +72,6 @@ class Trail:
         return pocket
 
 
-def _exits(surroundings: Surroundings, pose: Motion) -> list[complex]:
-    feelings = (feel(surroundings, pose.then(Motion(yaw=yaw))) for yaw in _QUARTERS)
+def _exits(local_map: LocalMap, pose: Motion, slack: float = 0.0) -> list[complex]:
+    feelings = (feel(local_map, pose.then(Motion(yaw=yaw)), slack) for yaw in _QUARTERS)
     return [complex(*feeling.position) for feeling in feelings if not feeling.wall]

@@ -13,7 +13,7 @@ from eca_ros.enaction.errors import InputError
 from eca_ros.robot.localization.mount import Frames, Mount, likeliest_profile
 from eca_ros.robot.localization.odometry import Odometry
 from eca_ros.robot.perception import feel_scan
-from eca_ros.robot.profile import Drive, Profile
+from eca_ros.robot.profile import DriveLimits, Profile
 from eca_ros.robot.sensing.freshness import MAX_AGE, Freshness
 from eca_ros.robot.sensing.scan import Scan
 from eca_ros.storage.messages.parsing import read_odometry, read_stamp
@@ -25,7 +25,7 @@ _CLOCKS_AGREE = 1.0
 _MOST_SAMPLES = 200
 _OFTEN = 0.2
 _SPARSE = 0.5
-_FASTEST = Drive(max_speed=1.0, max_turn_rate=4.0)
+_FASTEST = DriveLimits(max_speed=1.0, max_turn_rate=4.0)
 
 
 class Finding(NamedTuple):
@@ -108,17 +108,23 @@ class Inspection:
         self._samples: list[Scan] = []
         self._stride = 1
         self._odometry = Odometry(_FASTEST)
-        self._jumps = 0
+        self.metres = 0.0
+        """The distance driven, without odometry's jumps."""
+        self._beam_counts: Counter[int] = Counter()
+        self._returns = self._jumps = 0
         self._bad_poses: list[str] = []
 
     def take_scan(self, message: Any, arrival: float) -> None:
         """Take a LaserScan."""
         self.scan_frame = message.header.frame_id
+        scan = Scan.from_message(message)
+        self._beam_counts[len(scan.ranges)] += 1
+        self._returns += int(np.count_nonzero(scan.returned))
         if self.scan.count % self._stride == 0:
             if len(self._samples) == _MOST_SAMPLES:
                 del self._samples[1::2]
                 self._stride *= 2
-            self._samples.append(Scan.from_message(message))
+            self._samples.append(scan)
         self.scan.note(read_stamp(message.header) / 1e9, arrival)
 
     def take_odometry(self, message: Any, arrival: float) -> None:
@@ -130,7 +136,11 @@ class Inspection:
             except InputError as error:
                 self._bad_poses[:] = [str(error)]
             else:
-                self._jumps += not self._odometry.add(self.odom.freshness.time, pose)
+                last = self._odometry.pose if self._odometry else pose
+                if self._odometry.add(self.odom.freshness.time, pose):
+                    self.metres += math.dist(last[:2], pose[:2])
+                else:
+                    self._jumps += 1
 
     def take_transforms(self, message: Any) -> None:
         """Take a TFMessage from `tf_static`."""
@@ -181,12 +191,13 @@ class Inspection:
         if flaws:
             share = sum(flaws.values()) / len(self._samples)
             finding = Finding.of("lidar", _by_share(share), flaws.most_common(1)[0][0])
-            yield finding._replace(text=f"in {share:.0%} of the scans, {finding.text}")
+            sampled = f"{len(self._samples)} sampled" if self._stride > 1 else "the"
+            yield finding._replace(text=f"in {share:.0%} of {sampled} scans, {finding.text}")
             if finding.level == "error":
                 return
-        fewest, most = (pick(len(scan.ranges) for scan in self._samples) for pick in (min, max))
+        fewest, most = min(self._beam_counts), max(self._beam_counts)
         beams = f"{fewest:,}" if fewest == most else f"{fewest:,} to {most:,}"
-        returned = float(np.concatenate([scan.returned for scan in self._samples]).mean())
+        returned = self._returns / max(sum(size * n for size, n in self._beam_counts.items()), 1)
         text = f"scans have {beams} beams, of which {returned:.0%} return"
         if returned < _SPARSE:
             fix = "the body never steps where it cannot see: use matt, opaque walls within reach"

@@ -7,7 +7,7 @@ from collections import deque
 from typing import NamedTuple
 
 from eca_ros.enaction.motion import Motion, wrap
-from eca_ros.robot.profile import Drive
+from eca_ros.robot.profile import DriveLimits
 
 _MEMORY = 1.5
 _STAMP_JITTER = 0.03
@@ -15,8 +15,6 @@ _BY_HAND = 0.5
 _LONG_SILENCE = 0.4
 _SPAN = 0.3
 _OBEYED_WITHIN = 1.0
-_ONSET = 0.1
-_LONGEST_LAG = 0.5
 
 
 class Velocity(NamedTuple):
@@ -38,13 +36,12 @@ class _Command(NamedTuple):
 class Odometry:
     """The last seconds of poses and commands, by our clock."""
 
-    def __init__(self, drive: Drive) -> None:
+    def __init__(self, drive: DriveLimits) -> None:
         self._drive = drive
         self._poses: deque[tuple[float, Motion]] = deque()
         self._commands: deque[_Command] = deque()
-        self._onset: tuple[float, Motion] | None = None
         self.lag = 0.1
-        """The seconds from a command until odometry shows it, measured as each turn begins."""
+        """The seconds from a command until odometry shows it."""
         self.driven = -math.inf
         """When a motion was last commanded."""
 
@@ -64,15 +61,10 @@ class Odometry:
         self._poses.append((time, pose))
         while len(self._poses) > 2 and self._poses[1][0] < time - _MEMORY:
             self._poses.popleft()
-        self._time_onset(time)
         return continuous
 
     def command(self, time: float, duration: float, velocity: Velocity) -> None:
         """Note what the base was told for one tick."""
-        if velocity.linear:
-            self._onset = None
-        elif velocity.angular and time - self.driven > 2 * duration:
-            self._onset = time, self.pose
         if velocity != STOP:
             self.driven = time
             self._commands.append(_Command(time, duration, velocity))
@@ -122,19 +114,6 @@ class Odometry:
         """Return the time of the oldest sample that `velocity` depends on."""
         times = (time for time, _ in reversed(self._poses) if time <= self._poses[-1][0] - _SPAN)
         return next(times, math.inf)
-
-    def _time_onset(self, time: float) -> None:
-        """Compare when odometry has turned a little with when the commands had."""
-        if self._onset is None or (turned := abs(self.pose.since(self._onset[1]).yaw)) < _ONSET:
-            return
-        began, self._onset = self._onset[0], None
-        for start, duration, (_, rate) in self._commands:
-            if start >= began and rate and time - began < _OBEYED_WITHIN:
-                if turned < abs(rate) * duration:
-                    lag = min(max(time - start - turned / abs(rate), 0), _LONGEST_LAG)
-                    self.lag += 0.7 * (lag - self.lag)
-                    return
-                turned -= abs(rate) * duration
 
     def _could_reach(self, time: float, pose: Motion) -> bool:
         last_time, last = self._poses[-1]

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections import deque
+from typing import NamedTuple
 
 from eca_ros.enaction.motion import Motion, wrap
 from eca_ros.robot.localization.scan_matching import Match, Reference
@@ -10,38 +12,55 @@ from eca_ros.robot.sensing.view import View
 
 _TRUSTED = 0.35
 _SURE = 0.7
-_OUT_OF_SIGHT = 1.5
-_LEARNING_RATE = 0.5
+_OUT_OF_SIGHT = 1.0
+_KEYFRAME_SPACING = 0.7
+_RECOGNISED = 0.5
+_MOST_KEYFRAMES = 1000
+_LEARNING_RATE = 0.2
+_MOST_VEER = 0.3
 _SPARSE = math.radians(120)
+
+
+class _Keyframe(NamedTuple):
+    pose: Motion
+    reference: Reference
 
 
 class Localization:
     """Tracks the pose in a frame that starts at the robot, wherever the odometry's origin is.
 
     Scans are matched against the one from the last stop, so errors add up once a motion rather
-    than once a scan.
+    than once a scan. Each stop is then matched against a lasting keyframe, if one was taken nearby,
+    so they stop adding up on floor that the robot has been over.
     """
 
     def __init__(self, odometry: Motion) -> None:
         self._fix, self._odometry = Motion(), odometry
         self._reference: Reference | None = None
         self._reference_pose, self._reference_odometry = Motion(), odometry
-        self._stride = self._swing = 1.0
-        """The true motion for each unit that the wheels report, straight and turning."""
+        self._keyframes: deque[_Keyframe] = deque(maxlen=_MOST_KEYFRAMES)
+        self._linear_scale = self._angular_scale = 1.0
+        """The true motion for each unit that the wheels report."""
+        self._veer = 0.0
+        """The radians that the robot turns in a metre, unseen by the wheels."""
 
     def pose(self, odometry: Motion) -> Motion:
         """Return the pose that an odometry reading stands for."""
         x, y, yaw = odometry.since(self._odometry)
-        return self._fix.then(Motion(x * self._stride, y * self._stride, yaw * self._swing))
+        x, y, veer = x * self._linear_scale, y * self._linear_scale, x * self._veer
+        return self._fix.then(Motion(x, y + x * veer / 2, yaw * self._angular_scale + veer))
 
     def follow(self, view: View, odometry: Motion) -> None:
         """Correct the pose from a view taken on the move."""
         self._fix, self._odometry = self.pose(odometry), odometry
         guess = self._fix.since(self._reference_pose)
-        if self._reference is None or math.hypot(guess.x, guess.y) > _OUT_OF_SIGHT:
-            self._refer_to(view)
-        elif (match := self._reference.match(*view.surfaces, guess)).agreement > _TRUSTED:
+        match = self._reference and self._reference.match(*view.surfaces, guess)
+        if match and match.agreement > _TRUSTED:
             self._fix = self._reference_pose.then(match.pose)
+            if math.hypot(guess.x, guess.y) > _OUT_OF_SIGHT:
+                self._calibrate(match)
+        if not match or math.hypot(guess.x, guess.y) > _OUT_OF_SIGHT:
+            self._anchor(view)
 
     def settle(self, view: View, odometry: Motion) -> None:
         """Correct the pose from the first view after a motion, and match later ones against it."""
@@ -50,8 +69,8 @@ class Localization:
             match = self._search(self._reference, view, self._fix.since(self._reference_pose))
             if match.agreement > _TRUSTED:
                 self._fix = self._reference_pose.then(match.pose)
-                self._calibrate(match.pose, odometry.since(self._reference_odometry))
-        self._refer_to(view)
+                self._calibrate(match)
+        self._anchor(view)
 
     def watch(self, view: View, odometry: Motion) -> None:
         """Notice, while the wheels stand still, that the robot has been slid along."""
@@ -78,16 +97,37 @@ class Localization:
                     best = other
         return best
 
-    def _calibrate(self, true: Motion, reported: Motion) -> None:
+    def _calibrate(self, match: Match) -> None:
+        true, reported = match.pose, self._odometry.since(self._reference_odometry)
+        unseen_turn = wrap(true.yaw - reported.yaw)
         if abs(reported.yaw) > 1:
-            swing = 1 + wrap(true.yaw - reported.yaw) / reported.yaw
-            self._swing = _nudged(self._swing, swing)
+            self._angular_scale = _nudged(self._angular_scale, 1 + unseen_turn / reported.yaw)
         elif reported.x > 0.25:
-            self._stride = _nudged(self._stride, true.x / reported.x)
+            self._linear_scale = _nudged(self._linear_scale, true.x / reported.x)
+            veer = wrap(true.yaw - reported.yaw * self._angular_scale) / reported.x
+            self._veer += _LEARNING_RATE * (veer - self._veer) * (abs(veer) < _MOST_VEER)
 
-    def _refer_to(self, view: View) -> None:
+    def _anchor(self, view: View) -> None:
+        """Correct the pose by the nearest keyframe, or make this view one; then refer to it."""
+
+        def distance(keyframe: _Keyframe) -> float:
+            return math.dist(keyframe.pose[:2], self._fix[:2])
+
+        nearest, known = min(self._keyframes, key=distance, default=None), False
+        if nearest and distance(nearest) < _KEYFRAME_SPACING:
+            match = nearest.reference.match(*view.surfaces, self._fix.since(nearest.pose))
+            if known := match.agreement > _RECOGNISED:
+                self._fix = nearest.pose.then(match.pose)
+            elif distance(nearest) < _KEYFRAME_SPACING / 3:
+                self._keyframes.remove(nearest)  # The room has changed.
+        reference = self._refer_to(view)
+        if not known:
+            self._keyframes.append(_Keyframe(self._fix, reference))
+
+    def _refer_to(self, view: View) -> Reference:
         self._reference = Reference(*view.surfaces, sparse=view.silence > _SPARSE)
         self._reference_pose, self._reference_odometry = self._fix, self._odometry
+        return self._reference
 
 
 def _nudged(gain: float, measured: float) -> float:

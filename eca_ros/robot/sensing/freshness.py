@@ -22,6 +22,8 @@ class Freshness:
         self.max_age = max_age
         self.time = -math.inf
         """When, by our clock, the newest usable message would have come with the least delay."""
+        self.offset = 0.0
+        """The least recent lag: the clocks' difference, plus any delay that never varies."""
         self._stamp = math.nan
         self._arrival = -math.inf
         self._complaint = ""
@@ -42,8 +44,11 @@ class Freshness:
         self._least.append((self._heard, lag))
         while self._least[0][0] < self._heard - _MEMORY:
             self._least.popleft()
-        delay = lag - self._least[0][1]
-        self._complaint = "it arrives late; check the network, and use_sim_time in a simulation"
+        self.offset = self._least[0][1]
+        delay = lag - self.offset
+        self._complaint = (
+            f"it arrives {delay:.1f} s late; check the network, and use_sim_time in a simulation"
+        )
         if delay > self.max_age or now - delay < self.time:
             return False
         self.time = now - delay

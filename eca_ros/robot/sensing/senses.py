@@ -1,25 +1,38 @@
-"""Scans and odometry, made into a pose and its surroundings."""
+"""Scans and odometry, made into a pose and a local map."""
 
 from __future__ import annotations
 
 import math
+from collections import deque
+from typing import NamedTuple
 
 from eca_ros.enaction.motion import Motion
+from eca_ros.robot.geometry import NO_POINTS
 from eca_ros.robot.localization.odometry import Odometry
 from eca_ros.robot.localization.pose import Localization
 from eca_ros.robot.perception import NO_RETURNS
 from eca_ros.robot.profile import Profile
 from eca_ros.robot.sensing.freshness import MAX_AGE, Freshness
+from eca_ros.robot.sensing.local_map import LocalMap
 from eca_ros.robot.sensing.scan import Scan
-from eca_ros.robot.sensing.surroundings import Surroundings
 from eca_ros.robot.sensing.view import View
 
 _SMEARED = 0.06
 _MATCH_MOVING = 0.35
 _MATCH_STANDING = 1.0
 _SHORTEST_SWEEP = 0.1
+_CREEPING = 0.005
 _BRAKING = 0.05
 _SURELY_STOPPED = 1.0
+_IN_STEP = 0.1
+"""The seconds by which two times may differ from jitter alone."""
+
+
+class Delays(NamedTuple):
+    """The seconds from a command until each sensor shows it."""
+
+    scan: float = 0.0
+    odom: float = 0.0
 
 
 class Senses:
@@ -33,18 +46,49 @@ class Senses:
         self.odometry_stamp = 0.0
         self.period = 1 / profile.lidar.rate
         """The seconds between scans."""
+        self.newest_returns = -math.inf, NO_POINTS
+        """When the newest scan seems to have been taken, and its points."""
+        self.scan_delay = 0.0
+        """How much later than odometry a scan shows the same moment."""
+        self._timed_at: tuple[float, float] | None = None
         self._flaw = ""
         self.forget()
 
+    @property
+    def offsets(self) -> tuple[float, float]:
+        """How far the stamps of scans and of odometry are behind our clock."""
+        return self.scan_freshness.offset, self.odom_freshness.offset
+
+    @property
+    def timed(self) -> bool:
+        """Whether the delays were measured, and the sensors' timing has not changed since."""
+        return self._timed_at is not None and self.same_offsets(self._timed_at)
+
+    def same_offsets(self, earlier: tuple[float, float]) -> bool:
+        """Tell whether `offsets` are still what they were."""
+        return math.dist(self.offsets, earlier) < _IN_STEP
+
+    def set_delays(self, delays: Delays) -> None:
+        """Take the measured delays, and allow for them from now on."""
+        self._timed_at, self.odometry.lag = self.offsets, max(delays.odom, 0.0)
+        apart = delays.scan - delays.odom
+        self.scan_delay = apart if abs(apart) > _IN_STEP else 0.0
+
+    def doubt_delays(self) -> None:
+        """Have the delays measured again before the next motion."""
+        self._timed_at = None
+
     def forget(self) -> None:
         """Start again from the present pose, with nothing remembered."""
-        self.surroundings = Surroundings(self.profile)
+        self.local_map = LocalMap(self.profile)
         self.pose = Motion()
         self.still_view = -math.inf
-        """When the newest scan came that was begun and ended at rest."""
+        """When the newest scan was taken, if it was begun and ended at rest."""
         self._localization: Localization | None = None
         self._rest: Motion | None = None
         self._matched = -math.inf
+        self._unmatched: tuple[View, Motion] | None = None
+        self._waiting: deque[tuple[View, float, float]] = deque(maxlen=10)
 
     def take_odometry(self, stamp: float, pose: Motion, now: float) -> bool:
         """Take a sample. Return False, having forgotten everything, if the odometry has jumped."""
@@ -60,10 +104,11 @@ class Senses:
         if self._localization is None:
             self._localization = Localization(pose)
         self.pose = self._localization.pose(pose)
+        self._catch_up(self._localization)
         return continuous
 
     def take_scan(self, scan: Scan, now: float) -> None:
-        """Take a scan: correct the pose, and bring the surroundings up to date."""
+        """Take a scan: correct the pose, and bring the local map up to date."""
         previous = self.scan_freshness.time
         if not self.scan_freshness.admit(scan.stamp, now):
             return
@@ -75,18 +120,16 @@ class Senses:
         view, end = View(scan, self.profile), self.scan_freshness.time
         sweep = abs(scan.time_increment) * len(scan.ranges)
         # Many drivers leave time_increment at 0, so only stillness assumes the longest sweep.
-        middle = self.odometry.at(end - (sweep / 2 if sweep < 2 * self.period else 0))
-        moved = self.odometry.pose.since(self.odometry.at(end - self.period))
-        if abs(moved.yaw) > _SMEARED:
-            self._rest = None
-            self.surroundings.glimpse(view, self._localization.pose(middle))
-            return
-        resting = end - self.period - self.odometry.driven - self.odometry.lag
-        noise = 5 if resting > _SURELY_STOPPED else 1
-        still = resting > _BRAKING and _within(moved, 0.002 * noise, 0.004 * noise)
-        self._locate(self._localization, view, middle, end, still=still)
-        self.surroundings.see(view, self._localization.pose(middle), now)
-        self.pose = self._localization.pose(self.odometry.pose)
+        middle = end - (sweep / 2 if sweep < 2 * self.period else 0)
+        self.newest_returns = middle, view.points
+        self._waiting.append((view, middle - self.scan_delay, end - self.scan_delay))
+        self._catch_up(self._localization)
+
+    def refine_pose(self) -> None:
+        """Match the newest scan now. On the move, only some are matched as they come."""
+        if self._localization and self._unmatched:
+            self._localization.follow(*self._unmatched)
+            self.pose, self._unmatched = self._localization.pose(self.odometry.pose), None
 
     def trouble(self, now: float) -> str:
         """Say why the senses allow no motion; empty if they do."""
@@ -94,8 +137,27 @@ class Senses:
             self.scan_freshness.trouble(now)
             or self.odom_freshness.trouble(now)
             or self._flaw
-            or (NO_RETURNS if self.surroundings.blinded else "")
+            or (NO_RETURNS if self.local_map.blinded else "")
         )
+
+    def _catch_up(self, localization: Localization) -> None:
+        """Place each scan once odometry has come for the time at which it was taken."""
+        while self._waiting and self._waiting[0][1] < self.odom_freshness.time + _IN_STEP:
+            self._place(localization, *self._waiting.popleft())
+
+    def _place(self, localization: Localization, view: View, middle: float, end: float) -> None:
+        odometry = self.odometry.at(middle)
+        moved = self.odometry.pose.since(self.odometry.at(end - self.period))
+        if abs(moved.yaw) > _SMEARED:
+            self._rest, self._unmatched, self.still_view = None, None, -math.inf
+            self.local_map.glimpse(view, localization.pose(odometry))
+            return
+        resting = end - self.period - self.odometry.driven - self.odometry.lag
+        noise = 5 if resting > _SURELY_STOPPED else 1
+        still = resting > _BRAKING and _within(moved, 0.002 * noise, 0.004 * noise)
+        self._locate(localization, view, odometry, end, still=still)
+        self.local_map.see(view, localization.pose(odometry), moving=moved.x > _CREEPING)
+        self.pose = localization.pose(self.odometry.pose)
 
     def _locate(
         self, localization: Localization, view: View, odometry: Motion, time: float, *, still: bool
@@ -107,8 +169,8 @@ class Senses:
         elif time - self._matched > (_MATCH_STANDING if still else _MATCH_MOVING):
             (localization.watch if still else localization.follow)(view, odometry)
             self._matched = time
-        if still:
-            self.still_view = time
+        self._unmatched = None if still or self._matched == time else (view, odometry)
+        self.still_view = time if still else -math.inf
 
 
 def _within(motion: Motion, distance: float, angle: float) -> bool:

@@ -1,4 +1,4 @@
-"""What one scan shows from the base: things, and the gaps in which no beam came back."""
+"""What one scan shows from the base: returns, and the gaps in which no beam came back."""
 
 from __future__ import annotations
 
@@ -15,16 +15,27 @@ from eca_ros.robot.sensing.scan import Scan
 WIDE = math.radians(15)
 """A narrower gap is bridged by its neighbours. A TurtleBot 4's posts shade up to 8°."""
 
+BEARINGS = np.radians(np.arange(360))
+"""The whole degrees from the lidar, to the left of the base's forward."""
+
 _ROUGH = 0.05
+_STRAIGHT = 0.05
 _NEAR_BLIND = 0.04
 _EDGE_BEAMS = 12
+_MOSTLY_OPEN = math.radians(200)
+_DOORWAY = math.radians(21)
+_FAR = 2.0
+
+
+def degree(bearings: Array) -> Array:
+    """Return the index in `BEARINGS` that is nearest to each bearing."""
+    return np.asarray(np.rint(np.degrees(bearings)).astype(int) % 360)
 
 
 class Gap(NamedTuple):
     """A wide sector with no return, counter-clockwise from one return to the next."""
 
     start: float
-    """Its first bearing from the lidar, to the left of the base's forward."""
     width: float
     edges: tuple[complex, complex]
     covered: bool = False
@@ -63,8 +74,6 @@ class View:
         unswept = np.arange(bearings[-1], bearings[0] + math.tau, self.increment)[1:]
         self._covered = np.concatenate((bearings[too_near], unswept))
         self.gaps = [self._gap(int(index)) for index in np.flatnonzero(self.widths > WIDE)]
-        if not len(self.points):
-            self.gaps = [Gap(0.0, math.tau, (0j, 0j), covered=self._covers(len(self._covered)))]
         self.silence = sum(gap.width for gap in self.gaps)
 
     @cached_property
@@ -72,42 +81,72 @@ class View:
         """The points that lie on something flat, and their normals."""
         return surfaces(self.points)
 
-    def misses(self, points: Points, slack: float) -> Array:
-        """Tell which points lie within `slack` radians of several beams that returned nothing."""
-        if not len(self.points):
-            return np.ones(len(points), bool)
-        silent = self.widths > 2.5 * self.increment
-        offsets = np.angle(points - self.origin)[:, None] - self.bearings[silent] + slack
-        return np.asarray((offsets % math.tau < self.widths[silent] + 2 * slack).any(axis=1))
-
-    def skips(self, points: Points) -> Array:
-        """Tell which points lie in a narrow run of beams that returned nothing."""
-        if not len(self.points):
-            return np.zeros(len(points), bool)
+    def between(self, bearings: Array) -> tuple[Array, Array, Array]:
+        """Return the ranges of the returns on either side of each bearing, and the angle apart."""
         first = self.bearings[0]
-        bearings = first + (np.angle(points - self.origin) - first) % math.tau
-        widths = self.widths[np.searchsorted(self.bearings, bearings, "right") - 1]
-        return np.asarray((widths > 1.5 * self.increment) & (widths <= WIDE))
+        index = np.searchsorted(self.bearings, first + (bearings - first) % math.tau, "right") - 1
+        return self.ranges[index], self.ranges.take(index + 1, mode="wrap"), self.widths[index]
 
-    def continuations(self) -> Points:
-        """Return where the walls that run into the blind zone would go on."""
+    @cached_property
+    def by_degree(self) -> tuple[Array, Array, Array]:
+        """What `between` gives for `BEARINGS`."""
+        return self.between(BEARINGS)
+
+    @cached_property
+    def mostly_open(self) -> bool:
+        """Whether most beams are silent, or all that return lie on one straight wall."""
+        if not math.pi - self.increment < self.silence < _MOSTLY_OPEN:
+            return self.silence >= _MOSTLY_OPEN
+        offsets = self.points - self.points.mean()
+        across = (offsets * np.exp(-0.5j * np.angle((offsets**2).sum()))).imag
+        return bool(np.abs(across).max() < _STRAIGHT)
+
+    def looks_open(self, gap: Gap) -> bool:
+        """Tell whether this scan alone accounts for a gap as space beyond the lidar's reach."""
+        far = min(abs(edge - self.origin) for edge in gap.edges) > _FAR
+        doorway = far and gap.width < _DOORWAY and not self._in_a_wall(gap)
+        return gap.fading or self.mostly_open or doorway
+
+    def may_be_open(self, gap: Gap) -> bool:
+        """Tell whether the room is large enough for a working beam to meet nothing in a gap."""
+        large = self.silence > gap.width + math.pi / 4 or self.ranges.max() > self.reach / 2
+        return bool(large) or self.looks_open(gap)
+
+    def unseen_walls(self) -> Points:
+        """Return where walls go on unseen: into the blind zone, or as glass or a black panel."""
         walls = [NO_POINTS]
-        for index in np.flatnonzero(self.widths > WIDE):
-            gap = Gap(self.bearings[index], self.widths[index], (0j, 0j))
-            for edge, away in ((index, -1), (index + 1, 1)):
-                beams = edge + away * np.arange(max(_EDGE_BEAMS, int(0.3 / self.increment)))
-                wall = self.points.take(beams, mode="wrap")
-                wall = wall[np.abs(wall - wall[0]) < self.blind]
-                if abs(wall[0] - self.origin) < self.blind + _NEAR_BLIND and len(wall) > 3:
-                    along = wall[: len(wall) // 2].mean() - wall[len(wall) // 2 :].mean()
-                    lengths = np.arange(0, 2 * self.blind, 0.01)
-                    line = wall[:3].mean() + np.exp(1j * np.angle(along)) * lengths - self.origin
-                    unseen = (np.abs(line) < self.blind) & gap.holds(np.angle(line))
-                    walls.append(line[unseen] + self.origin)
+        for gap, index in zip(self.gaps, np.flatnonzero(self.widths > WIDE).tolist(), strict=True):
+            walls += [self._continued(gap, index, -1), self._continued(gap, index + 1, 1)]
+            if self._in_a_wall(gap):
+                first, second = gap.edges
+                walls.append(np.linspace(first, second, 2 + int(abs(second - first) / _STRAIGHT)))
         return np.concatenate(walls)
 
-    def _covers(self, beams: int) -> bool:
-        return beams * self.increment > WIDE
+    def _continued(self, gap: Gap, edge: int, away: int) -> Points:
+        """Extend the wall at one edge of a gap through the blind zone, if it ends there."""
+        if self.ranges.take(edge, mode="wrap") > self.blind + _NEAR_BLIND:
+            return NO_POINTS
+        beams = edge + away * np.arange(max(_EDGE_BEAMS, int(0.3 / self.increment)))
+        wall = self.points.take(beams, mode="wrap")
+        wall = wall[np.abs(wall - wall[0]) < self.blind]
+        if len(wall) < 4:
+            return NO_POINTS
+        along = wall[: len(wall) // 2].mean() - wall[len(wall) // 2 :].mean()
+        lengths = np.arange(0, 2 * self.blind, 0.01)
+        line = wall[:3].mean() + np.exp(1j * np.angle(along)) * lengths - self.origin
+        return np.asarray(
+            line[(np.abs(line) < self.blind) & gap.holds(np.angle(line))] + self.origin
+        )
+
+    def _in_a_wall(self, gap: Gap) -> bool:
+        """Tell whether one straight wall goes on from both edges of a gap."""
+        first, second = gap.edges
+        length = abs(second - first)
+        if not length or gap.width > math.pi:
+            return False
+        along = (self.points - first) * length / (second - first)
+        beyond = along.real[np.abs(along.imag) < _STRAIGHT]
+        return all((np.abs(beyond - spot) < 0.1).any() for spot in (-0.35, length + 0.35))
 
     def _gap(self, index: int) -> Gap:
         first, second = self.points.take([index, index + 1], mode="wrap")
@@ -121,9 +160,9 @@ class View:
             )
             for edge, inner in ((left, before), (right, after))
         )
-        covered = self._covers(int(gap.holds(self._covered).sum()))
+        covered = gap.holds(self._covered).sum() * self.increment > WIDE
         at_nose = max(left, right) < self.blind + _NEAR_BLIND and gap.width < math.pi
-        return gap._replace(covered=covered or bool(at_nose), fading=fading)
+        return gap._replace(covered=bool(covered or at_nose), fading=fading)
 
 
 def _smoothed(ranges: Array) -> Array:
@@ -132,4 +171,5 @@ def _smoothed(ranges: Array) -> Array:
         return ranges
     padded = np.concatenate((ranges[-2:], ranges, ranges[:2]))
     window = np.array([padded[shift : shift + len(ranges)] for shift in range(5)])
-    return np.where(np.ptp(window, axis=0) < _ROUGH * (1 + ranges), window.mean(axis=0), ranges)
+    agree = window.max(axis=0) - window.min(axis=0) < _ROUGH * (1 + ranges)
+    return np.where(agree, window.sum(axis=0) / 5, ranges)
