@@ -6,6 +6,7 @@
   <arg name="state_file" default="" description="A saved agent to resume from and save to."/>
   <arg name="record" default="false" description="Record a bag."/>
   <arg name="bag" default="" description="The bag's new folder; empty for runs/DATE-TIME/bag."/>
+  <arg name="bodies" default="1" description="How many bodies the bag holds."/>
   <arg name="namespace" default="" description="The namespace of every node and topic."/>
   <arg name="config" default="$(find-pkg-share eca_ros)/config/small_loop.yaml"
        description="A parameter file, for all that has no argument here."/>
@@ -25,5 +26,6 @@
   <node pkg="eca_ros" exec="recorder" namespace="$(var namespace)" if="$(var record)">
     <env name="ECA_ROS_REQUIRED" value="1"/>
     <param name="bag" value="$(var bag)" type="str"/>
+    <param name="bodies" value="$(var bodies)"/>
   </node>
 </launch>

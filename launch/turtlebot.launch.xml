@@ -9,6 +9,8 @@
        description="Keep discovery on this machine, as a simulation does by default."/>
   <arg name="cmd_vel_type" default="auto" description="Twist, TwistStamped, or auto to find out."/>
   <arg name="place_size" default="0" description="A step in metres; 0 for the profile's."/>
+  <arg name="things" default="" description="`cones`, or a file of things to reach or avoid."/>
+  <arg name="camera" default="true" description="Know things by sight; else by the topic `thing`."/>
   <arg name="agent" default="eca" description="A name from the catalog, or file.py:Class."/>
   <arg name="steps" default="0" description="The agent ends after this many; 0 for no limit."/>
   <arg name="seed" default="0" description="The seed of a fresh agent."/>
@@ -19,6 +21,7 @@
        description="The agent to resume from and save to. On a robot: auto, under ROS_HOME."/>
   <arg name="fresh" default="false" description="Start a fresh agent, and keep the saved one."/>
   <arg name="record" default="false" description="Record a bag, beside the agent."/>
+  <arg name="recorder" default="$(var record)" description="False where another launch has it."/>
   <arg name="bag" default="" description="The bag's new folder; empty for runs/DATE-TIME/bag."/>
   <arg name="config" default="$(find-pkg-share eca_ros)/config/turtlebot.yaml"
        description="A parameter file, for all that has no argument here."/>
@@ -43,6 +46,8 @@
       <param from="$(var config)"/>
       <param name="robot" value="$(var robot)" type="str"/>
       <param name="place_size" value="$(var place_size)"/>
+      <param name="things" value="$(var things)" type="str"/>
+      <param name="camera" value="$(var camera)"/>
       <param name="use_sim_time" value="$(var use_sim_time)"/>
     </node>
   </group>
@@ -58,7 +63,7 @@
       <param name="wait_for_recorder" value="$(var record)"/>
     </node>
 
-    <node pkg="eca_ros" exec="recorder" namespace="$(var namespace)" if="$(var record)">
+    <node pkg="eca_ros" exec="recorder" namespace="$(var namespace)" if="$(var recorder)">
       <param name="bag" value="$(var bag)" type="str"/>
     </node>
   </group>

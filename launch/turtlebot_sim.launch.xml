@@ -5,6 +5,9 @@
   <arg name="map" default="small_loop" description="A map's name, a text map or a Nav2 map."/>
   <arg name="speed" default="1" description="Simulated seconds a second, at most."/>
   <arg name="place_size" default="0" description="A step in metres; 0 for the profile's."/>
+  <arg name="things" default="" description="`cones`, or a file of things to reach or avoid."/>
+  <arg name="camera" default="true" description="Know things by sight; else by the topic `thing`."/>
+  <arg name="bodies" default="1" description="Robots in the room; this file drives the first."/>
   <arg name="agent" default="eca" description="A name from the catalog, or file.py:Class."/>
   <arg name="steps" default="0" description="End after this many interactions; 0 for no limit."/>
   <arg name="seed" default="0" description="The seed of the agent and of the simulation."/>
@@ -30,6 +33,9 @@
     <param name="map" value="$(var map)" type="str"/>
     <param name="speed" value="$(var speed)"/>
     <param name="place_size" value="$(var place_size)"/>
+    <param name="things" value="$(var things)" type="str"/>
+    <param name="camera" value="$(var camera)"/>
+    <param name="bodies" value="$(var bodies)"/>
     <param name="seed" value="$(var seed)"/>
   </node>
 
@@ -37,6 +43,8 @@
     <arg name="agent_half" value="false"/>
     <arg name="robot" value="$(var robot)"/>
     <arg name="place_size" value="$(var place_size)"/>
+    <arg name="things" value="$(var things)"/>
+    <arg name="camera" value="$(var camera)"/>
     <arg name="namespace" value="$(var namespace)"/>
     <arg name="use_sim_time" value="true"/>
     <arg name="localhost" value="$(var localhost)"/>
@@ -49,6 +57,7 @@
     <arg name="state_file" value="$(var state_file)"/>
     <arg name="record" value="$(var record)"/>
     <arg name="bag" value="$(var bag)"/>
+    <arg name="bodies" value="$(var bodies)"/>
     <arg name="namespace" value="$(var namespace)"/>
     <arg name="config" value="$(var config)"/>
   </include>

@@ -22,6 +22,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--seconds", type=float, metavar="S", help="how long to listen (default: 3)")
     add("--cmd-vel-type", choices=("auto", "Twist", "TwistStamped"), help="as the watchdog has it")
     add("--use-sim-time", action="store_true", help="expect a simulation's /clock")
+    add("--things", metavar="FILE", help="try the camera on these things, such as `cones`")
+    add("--image", metavar="FILE.png", help="save what the camera sees")
     add("--json", action="store_true", help="print the findings as JSON")
 
 
@@ -33,7 +35,7 @@ def execute(args: argparse.Namespace) -> int:
         raise InputError(
             f"{args.namespace!r} is no namespace; use letters, digits and _, as in /robot1"
         )
-    names = "robot", "seconds", "cmd_vel_type", "use_sim_time", "json"
+    names = "robot", "seconds", "cmd_vel_type", "use_sim_time", "things", "image", "json"
     given = {name: getattr(args, name) for name in names if getattr(args, name) is not None}
     words = command("check", given, args.namespace)
     return subprocess.run([*words, "--log-level", "warn"], check=False).returncode

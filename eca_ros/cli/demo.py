@@ -9,10 +9,10 @@ import signal
 import subprocess
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from eca_ros import catalog
 from eca_ros.cli.conclusion import conclude
@@ -25,82 +25,101 @@ _LISTENERS = 2  # The recorder and the live view.
 _START_SECONDS = 45.0
 _POLL_SECONDS = 0.05
 _BODY_NODES = {"symbols": "stripes", "signal": "lorenz", "": "small_loop"}
+_SECONDS_AN_INTERACTION = 1.75
 
-Running = Mapping[str, subprocess.Popen[Any]]
+
+class _Node(NamedTuple):
+    name: str
+    namespace: str
+
+
+Running = Mapping[_Node, subprocess.Popen[Any]]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Declare the options."""
     add_options(parser)
+    parser.add_argument(
+        "--node",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE.py",
+        help="start a node of your own too, such as an action's sensor; may be repeated",
+    )
 
 
 def execute(args: argparse.Namespace) -> int:
     """Start the nodes, show the run until it ends, and report."""
     if not (importlib.util.find_spec("rclpy") and importlib.util.find_spec("eca_ros.msg")):
         raise InputError("ROS 2 is not installed; `eca run --watch` shows the same run without it")
+    for script in args.node:
+        if script.suffix != ".py" or not script.is_file():
+            raise InputError(f"--node takes a Python file, and there is no such file as {script}")
     plan = make_plan(args, for_the_eye=True)
     if plan.played:
         raise InputError("a node has no keyboard; play with `eca run --agent human`")
     plan.folder.mkdir(parents=True, exist_ok=True)
     if plan.resumed:
-        catalog.save_agent(plan.agent, plan.agent_file)
+        for member in plan.members:
+            catalog.save_agent(member.agent, member.agent_file)
     with stop_request() as stop, Processes() as group:
-        running = {name: _start(group, plan, name, given) for name, given in _nodes(plan).items()}
+        running = {
+            node: _start(group, plan, node, given) for node, given in _nodes(plan, args.node)
+        }
         _watch(plan, group.domain, running, stop)
     if not stop.is_set():
         _check(plan, running)
     return conclude(plan, interrupted=stop.is_set())
 
 
-def _nodes(plan: Plan) -> dict[str, dict[str, Any]]:
-    """Return the parameters of each node to start, by its name."""
-    agent = plan.agent
-    return {
-        **_body_nodes(plan),
-        "recorder": {"bag": plan.bag},
-        "agent": {
-            **asdict(agent.parameters),
-            "agent": agent.name,
-            "seed": agent.seed,
-            "steps": plan.steps or 0,
-            "learning": agent.learning,
-            "state_file": plan.agent_file.resolve() if agent.saveable else "",
-            "wait_for_recorder": True,
-            "listeners": _LISTENERS,
-        },
-    }
-
-
-def _body_nodes(plan: Plan) -> dict[str, dict[str, Any]]:
-    world = plan.world
-    given = {**asdict(world.parameters), "seed": world.seed, "listeners": _LISTENERS}
-    if world.name != "turtlebot":
-        return {
-            _BODY_NODES[world.coupling.senses]: {**given, "rate": plan.rate, "world": world.name}
-        }
+def _nodes(plan: Plan, scripts: Sequence[Path]) -> Iterator[tuple[_Node, dict[str, Any]]]:
+    """Yield each node to start, with its parameters."""
     from eca_ros.robot.body import BodyParameters
 
-    seconds_an_interaction = 1.75
-    speed = min(max(plan.rate * seconds_an_interaction or math.inf, 0.2), 1000.0)
-    body = {name: given[name] for name in BodyParameters.declarations()}
-    return {
-        "turtlebot_sim": {**given, "speed": speed},
-        "turtlebot": {**body, "use_sim_time": True},
-        "watchdog": {"robot": given["robot"], "use_sim_time": True},
-    }
+    world, members = plan.world, plan.members
+    first, robots = members[0].namespace, isinstance(world.parameters, BodyParameters)
+    given = {**asdict(world.parameters), "seed": world.seed, "listeners": _LISTENERS}
+    if robots:
+        speed = min(max(plan.rate * _SECONDS_AN_INTERACTION or math.inf, 0.2), 1000.0)
+        yield _Node("turtlebot_sim", first), {**given, "speed": speed}
+    else:
+        node = _Node(_BODY_NODES[world.coupling.senses], first)
+        yield node, {**given, "rate": plan.rate, "world": world.name}
+    yield _Node("recorder", first), {"bag": plan.bag, "bodies": len(members)}
+    for _, agent, namespace, file in members:
+        if robots:
+            body = {name: given[name] for name in BodyParameters.declarations()}
+            yield _Node("turtlebot", namespace), {**body, "use_sim_time": True}
+            yield _Node("watchdog", namespace), {"robot": given["robot"], "use_sim_time": True}
+        for script in scripts:
+            yield _Node(str(script), namespace), {"use_sim_time": robots}
+        yield (
+            _Node("agent", namespace),
+            {
+                **asdict(agent.parameters),
+                "agent": agent.name,
+                "seed": agent.seed,
+                "steps": plan.steps or 0,
+                "learning": agent.learning,
+                "state_file": file.resolve() if agent.saveable else "",
+                "wait_for_recorder": True,
+                "listeners": _LISTENERS if namespace == first else 0,
+            },
+        )
 
 
-def _log(plan: Plan, node: str) -> Path:
-    return plan.folder / "logs" / f"{node}.log"
+def _log(plan: Plan, node: _Node) -> Path:
+    return plan.folder / "logs" / node.namespace.strip("/") / f"{Path(node.name).stem}.log"
 
 
 def _start(
-    group: Processes, plan: Plan, node: str, parameters: Mapping[str, Any]
+    group: Processes, plan: Plan, node: _Node, parameters: Mapping[str, Any]
 ) -> subprocess.Popen[Any]:
     path = _log(plan, node)
-    path.parent.mkdir(exist_ok=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("ab") as log:
-        words = command(node, parameters)
+        words = command(node.name, parameters, node.namespace)
         return group.start(words, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
 
 
@@ -110,23 +129,28 @@ def _watch(plan: Plan, domain: int, running: Running, stop: threading.Event) -> 
     from eca_ros.nodes.display.viewer import Viewer
 
     title = f"{plan.title}, over ROS 2 (ROS_DOMAIN_ID={domain})"
+    agents = [process for node, process in running.items() if node.name == "agent"]
     start_by, end = time.monotonic() + _START_SECONDS, math.inf
     with (
         watching(title, plan.world, plan.stream) as show,
-        Viewer(domain, plan.world.truth(), show) as viewer,
+        Viewer(domain, plan.world.truth(), show, plan.members[0].namespace) as viewer,
     ):
         while not stop.is_set():
             now = time.monotonic()
             if not viewer.heard:
                 end = now + (plan.seconds or math.inf)
                 if now > start_by:
-                    raise InputError(f"the nodes did not meet; see {_log(plan, 'agent').parent}")
+                    raise InputError(f"the nodes did not meet; see {plan.folder / 'logs'}")
             elif now > end:
                 # The agent goes first, so that the others hear its last words.
-                running["agent"].send_signal(signal.SIGINT)
+                for agent in agents:
+                    agent.send_signal(signal.SIGINT)
                 end = math.inf
             quiet = not viewer.listen(_POLL_SECONDS)
-            if quiet and any(process.poll() is not None for process in running.values()):
+            ended = [process for process in running.values() if process.poll() is not None]
+            # An agent that has had its steps waits for the others.
+            broken = any(process.returncode or process not in agents for process in ended)
+            if quiet and (broken or len(ended) == len(agents)):
                 return
 
 
@@ -136,5 +160,5 @@ def _check(plan: Plan, running: Running) -> None:
         if process.returncode not in (0, -signal.SIGINT):
             log = _log(plan, node)
             last_words = log.read_text(encoding="utf-8", errors="replace").splitlines()[-1:]
-            status = f"the {node} node ended with status {process.returncode}; see {log}"
+            status = f"the {node.name} node ended with status {process.returncode}; see {log}"
             raise InputError("\n".join([*last_words, status]))

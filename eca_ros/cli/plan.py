@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import argparse
+import random
 import re
 import sys
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from eca_ros import catalog
 from eca_ros.cli.analyze import add_json_option
 from eca_ros.enaction.agent import Agent
 from eca_ros.enaction.errors import InputError, unknown
+from eca_ros.enaction.loop import body_namespace
 from eca_ros.enaction.parameters import Declaration
 from eca_ros.enaction.world import World
 from eca_ros.storage.atomic import new_folder
@@ -59,6 +61,15 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add_json_option(parser)
 
 
+class Member(NamedTuple):
+    """One body of a run, with its agent."""
+
+    world: World
+    agent: Agent
+    namespace: str
+    agent_file: Path
+
+
 @dataclass(frozen=True)
 class Plan:
     """A run that is ready to start."""
@@ -75,6 +86,22 @@ class Plan:
     """"brief" or "full", or empty to print for people."""
     played: bool
     """Whether a person at the keyboard sets the pace and ends the run."""
+    others: Sequence[Agent] = ()
+    """The agents of the world's further bodies."""
+
+    @property
+    def members(self) -> list[Member]:
+        """Each body, the first too."""
+        bodies = zip((self.world, *self.world.others), (self.agent, *self.others), strict=True)
+        return [
+            Member(
+                world,
+                agent,
+                f"/{body_namespace(number)}" if self.others else "",
+                _agent_file(self.folder, number),
+            )
+            for number, (world, agent) in enumerate(bodies)
+        ]
 
     @property
     def title(self) -> str:
@@ -108,6 +135,7 @@ def make_plan(args: argparse.Namespace, *, for_the_eye: bool) -> Plan:
     world, agent = _make_both(args)
     agent.learning = not args.no_learning
     played = agent.name == "human"
+    others = [_make_other(args, agent, number + 1) for number in range(len(world.others))]
     paced = for_the_eye and steps is None and not played
     if args.rate is not None:
         rate = float(Declaration(0.0, "", 0).read("--rate", args.rate))
@@ -125,6 +153,7 @@ def make_plan(args: argparse.Namespace, *, for_the_eye: bool) -> Plan:
         folder=args.out or _new_folder(world, agent),
         json=args.json,
         played=played,
+        others=others,
     )
     if plan.folder.is_file():
         raise InputError(f"{plan.folder} is a file; give --out a folder")
@@ -154,6 +183,28 @@ def _make_both(args: argparse.Namespace) -> tuple[World, Agent]:
     if loaded:
         loaded.interrupt()  # The world is new to it.
     return world, loaded or catalog.make_agent(name, world.coupling, seed=args.seed, **for_agent)
+
+
+def _make_other(args: argparse.Namespace, first: Agent, number: int) -> Agent:
+    """Make the agent of a further body: like the first, or its own from an earlier run's folder."""
+    if args.load:
+        own = _agent_file(args.load, number)
+        saved = (
+            own if own.is_file() else _agent_file(args.load, 0) if args.load.is_dir() else args.load
+        )
+        agent = catalog.load_agent(saved, first.coupling, agent=args.agent)
+        agent.interrupt()
+    else:
+        seed = random.Random(f"{args.seed} {number}").getrandbits(63)
+        agent = catalog.make_agent(
+            first.name, first.coupling, seed=seed, **asdict(first.parameters)
+        )
+    agent.learning = first.learning
+    return agent
+
+
+def _agent_file(folder: Path, number: int) -> Path:
+    return folder / (f"{body_namespace(number)}.eca" if number else _AGENT_FILE)
 
 
 def _read_settings(assignments: Sequence[str]) -> dict[str, dict[str, str]]:

@@ -9,7 +9,11 @@ import math
 import sys
 import threading
 import time
-from collections.abc import Generator, Iterator
+from collections import deque
+from collections.abc import Collection, Generator, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from eca_ros import catalog
 from eca_ros.cli.conclusion import conclude
@@ -17,9 +21,12 @@ from eca_ros.cli.output import complain
 from eca_ros.cli.plan import Plan, add_options, make_plan
 from eca_ros.cli.stopping import stop_request
 from eca_ros.enaction.errors import InputError
-from eca_ros.enaction.loop import Decision, trace
+from eca_ros.enaction.loop import Decision, together
 from eca_ros.enaction.text import printable
 from eca_ros.storage.agents.checkpoints import Checkpoints
+
+if TYPE_CHECKING:
+    from eca_ros.storage.bags.run_writer import RunWriter
 
 _NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 
@@ -46,24 +53,24 @@ def execute(args: argparse.Namespace) -> int:
 def _record(plan: Plan, stop: threading.Event, *, watch: bool) -> InputError | OSError | None:
     """Run to the end, or until the world gives up or the bag fails, and return why."""
     from eca_ros.storage.bags.run_writer import RunWriter
+    from eca_ros.storage.bags.writer import BagWriter
 
-    agent, checkpoints, ended = plan.agent, None, False
-    writer = RunWriter(
-        plan.bag, catalog.describe_run(agent, resumed=plan.resumed), agent, plan.world
-    )
-    decisions = _paced(plan, trace(agent, plan.world, plan.steps), stop)
+    members, bag, ended = plan.members, BagWriter(plan.bag), False
+    checkpoints: dict[Path, Checkpoints] = {}
+    writers: list[RunWriter] = []
     try:
-        with (
-            writer,
-            contextlib.closing(_shown(plan, decisions, watch=watch)) as shown,
-            contextlib.suppress(EOFError),  # A human player has quit.
-        ):
-            if agent.saveable:
-                checkpoints = Checkpoints(plan.agent_file, lambda: catalog.encode_agent(agent))
-            for decision in shown:
-                writer.add(decision)
-                if checkpoints and time.monotonic() > checkpoints.due:
-                    checkpoints.save()
+        with contextlib.ExitStack() as stack:
+            stack.callback(bag.close)
+            for world, agent, namespace, file in members:
+                run = catalog.describe_run(agent, resumed=plan.resumed)
+                writer = RunWriter(bag, run, agent, world, namespace=namespace)
+                writers.append(stack.enter_context(writer))
+                if agent.saveable:
+                    checkpoints[file] = Checkpoints(file, partial(catalog.encode_agent, agent))
+            recorded = _recorded(plan, stop, writers, checkpoints.values())
+            shown = stack.enter_context(contextlib.closing(_shown(plan, recorded, watch=watch)))
+            with contextlib.suppress(EOFError):  # A human player has quit.
+                deque(shown, maxlen=0)
         ended = True
     except InputError as error:
         return error
@@ -73,19 +80,39 @@ def _record(plan: Plan, stop: threading.Event, *, watch: bool) -> InputError | O
         return error
     finally:
         # Whatever ended the run, it must not cost what was learned.
-        if checkpoints and ((saved := checkpoints.finish()) != plan.agent_file or not ended):
-            complain(f"the agent is saved in {saved}")
+        for file, each in checkpoints.items():
+            if (saved := each.finish()) != file or not ended:
+                complain(f"the agent is saved in {saved}")
     return None
 
 
-def _paced(plan: Plan, decisions: Iterator[Decision], stop: threading.Event) -> Iterator[Decision]:
+def _recorded(
+    plan: Plan,
+    stop: threading.Event,
+    writers: Sequence[RunWriter],
+    checkpoints: Collection[Checkpoints],
+) -> Iterator[Decision]:
+    """Record every body's decisions, and yield the first body's."""
+    lived = together([plan.agent, *plan.others], plan.world, plan.steps)
+    for number, decision in _paced(plan, lived, stop):
+        writers[number].add(decision)
+        for each in checkpoints:
+            if time.monotonic() > each.due:
+                each.save()
+        if not number:
+            yield decision
+
+
+def _paced(
+    plan: Plan, decisions: Iterator[tuple[int, Decision]], stop: threading.Event
+) -> Iterator[tuple[int, Decision]]:
     """Keep the plan's rate, and end when its time is over or the user asks."""
     due = time.monotonic()
     end = due + (plan.seconds or math.inf)
     by_sample = plan.world.coupling.senses == "signal"
-    for decision in decisions:
-        yield decision
-        if plan.rate:
+    for number, decision in decisions:
+        yield number, decision
+        if plan.rate and not number:
             beats = len(decision.enacted.sensed) if by_sample and decision.enacted else 1
             due += beats / plan.rate
             stop.wait(due - time.monotonic())

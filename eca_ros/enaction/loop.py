@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -92,12 +93,20 @@ def together(
     bodies, lives = [world, *world.others], list(map(Life, agents))
     if len(agents) != len(bodies):
         raise InputError(f"the world has {len(bodies)} bodies, and {len(agents)} agents came")
-    while not world.finished and (steps is None or any(life.step <= steps for life in lives)):
-        for number, (life, body) in enumerate(zip(lives, bodies, strict=True)):
+    members = list(enumerate(zip(lives, bodies, strict=True)))
+    left = math.inf if steps is None else steps * len(lives)
+    while left > 0 and not world.finished:
+        for number, (life, body) in members:
             if steps is not None and life.step > steps:
                 body.wait()
             elif (enacted := body.advance(life.intend())) is not None:
+                left -= 1
                 yield number, life.learn(enacted)
+
+
+def body_namespace(number: int) -> str:
+    """Return the name of one of several bodies, numbered from 0, on ROS and in bags."""
+    return f"robot{number + 1}"
 
 
 def _numbers(steps: int | None) -> Iterable[int]:

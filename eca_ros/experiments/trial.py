@@ -93,6 +93,8 @@ def _run(trial: Trial) -> Outcome:
     random.seed(trial.seed)
     np.random.seed(trial.seed % 2**32)  # noqa: NPY002
     world = make_world(trial.world, seed=trial.seed, **trial.world_parameters)
+    if world.others:
+        raise InputError("a sweep runs one agent in each world; use `eca run` for several bodies")
     if trial.shuffle:
         world = Relabelled(world, trial.seed)
     agent = make_agent(trial.agent, world.coupling, seed=trial.seed, **trial.agent_parameters)

@@ -15,6 +15,7 @@ from rclpy.signals import SignalHandlerOptions
 from rclpy.utilities import remove_ros_args
 
 from eca_ros.enaction.errors import InputError
+from eca_ros.enaction.loop import body_namespace
 from eca_ros.nodes.status import OK, Condition, Status, one_line
 from eca_ros.nodes.support import discovery
 from eca_ros.nodes.support.parameters import NodeParameters
@@ -29,8 +30,10 @@ _SIGNAL_LATENCY = 0.1
 class BaseNode(Node):
     """A node for `run`. A subclass reads `self.settings`, and overrides `condition` and `close`."""
 
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
+    def __init__(self, name: str, **options: Any) -> None:
+        super().__init__(name, **options)
+        self.companions: list[Node] = []
+        """Further nodes that this process spins, one for each further body."""
         self.settings = NodeParameters(self)
         self.status = Status(self, self.condition)
         self.exit_status: int | None = None
@@ -44,6 +47,11 @@ class BaseNode(Node):
     def check_parameters(self) -> None:
         """Once the node is made, refuse any parameter that it has not read."""
         self.settings.refuse_unknown()
+
+    def beside(self, number: int) -> dict[str, Any]:
+        """Return the options of a companion for a further body: beside /robot1 is /robot2."""
+        parent = self.get_namespace().rstrip("/").removesuffix(f"/{body_namespace(0)}")
+        return {"namespace": f"{parent}/{body_namespace(number)}", "use_global_arguments": False}
 
     def suspend(self) -> None:
         """Stop whatever would go on moving: Ctrl-Z is about to freeze this process."""
@@ -114,7 +122,8 @@ def _init() -> None:
 
 def _spin(make: Callable[[], BaseNode], stop: Termination) -> int:
     node, executor = make(), _executor()
-    executor.add_node(node)
+    for each in (node, *node.companions):
+        executor.add_node(each)
     job = JobControl()
     try:
         node.check_parameters()
@@ -132,7 +141,8 @@ def _spin(make: Callable[[], BaseNode], stop: Termination) -> int:
         node.finish()
         node.close()
         executor.shutdown()
-        node.destroy_node()
+        for each in (node, *node.companions):
+            each.destroy_node()
     return node.exit_status or 0
 
 

@@ -14,8 +14,12 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
+from rclpy.qos import qos_profile_sensor_data
+
+from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.parameters import parameter
 from eca_ros.msg import WatchdogStatus
 from eca_ros.nodes.base import BaseNode, run
@@ -27,8 +31,11 @@ from eca_ros.nodes.turtlebot_io.senses import TRANSFORMS, hear_transforms
 from eca_ros.nodes.turtlebot_io.velocity import NEWEST, STATUS_TOPIC
 from eca_ros.nodes.watchdog import CmdVelParameters
 from eca_ros.robot.diagnostics import wiring
+from eca_ros.robot.diagnostics.camera_check import CameraInspection
 from eca_ros.robot.diagnostics.check import Finding, Inspection, ready
-from eca_ros.robot.profile import Profile, load_profile
+from eca_ros.robot.profile import Camera, Profile, load_profile, profile_names
+from eca_ros.robot.sensing.scan import Scan
+from eca_ros.robot.things import load_things
 from eca_ros.storage.messages.building import Message
 from eca_ros.storage.messages.parsing import read_stamp
 
@@ -46,6 +53,8 @@ class CheckParameters(CmdVelParameters):
 
     robot: str = parameter("", "The robot's profile; empty to guess it.")
     seconds: float = parameter(3.0, "How long to listen, once messages come.", low=1, high=60)
+    things: str = parameter("", "A file of things to look for, which makes the camera needed.")
+    image: str = parameter("", "A new .png file for what the camera sees.")
     json: bool = parameter(False, "Print JSON.")
 
 
@@ -77,6 +86,12 @@ class CheckNode(BaseNode):
         self.create_subscription(clock, "/clock", self._hear_clock, NEWEST)
         self.create_subscription(WatchdogStatus, STATUS_TOPIC, self._hear_watchdog, NEWEST)
         hear_transforms(self, self._inspection.take_transforms)
+        self._things = load_things(self._given.things)
+        self._cameras: dict[str, CameraInspection] = {}
+        if self._things or self._given.image:
+            self._check_image_file()
+            for profile in [self._stated] if self._stated else map(load_profile, profile_names()):
+                self._watch(profile.camera)
         steady_timer(self, 0.1, self._conclude_when_due)
 
     def condition(self) -> Condition:
@@ -87,6 +102,49 @@ class CheckNode(BaseNode):
         """An unfinished check is no success."""
         if self.signalled:
             self.finish(INTERRUPTED)
+
+    def _check_image_file(self) -> None:
+        image = Path(self._given.image)
+        if self._given.image and (image.exists() or image.suffix.lower() != ".png"):
+            raise InputError(f"{image}: name a .png file that does not exist yet")
+        if not image.parent.is_dir():
+            raise InputError(f"{image.parent}: no such folder")
+
+    def _watch(self, camera: Camera | None) -> None:
+        if camera and camera.topic not in self._cameras:
+            seen = self._cameras[camera.topic] = CameraInspection()
+            for topic, kind, take in (
+                (
+                    camera.topic,
+                    wiring.image_type(camera),
+                    lambda m: seen.take_image(m, time.monotonic()),
+                ),
+                (camera.info_topic, wiring.CAMERA_INFO, lambda m: setattr(seen, "info", m)),
+            ):
+                self.create_subscription(
+                    topics.message_type(kind), topic, take, qos_profile_sensor_data
+                )
+
+    def _judge_camera(self, profile: Profile) -> Iterator[Finding]:
+        camera, needed = profile.camera, self._things or self._given.image
+        if camera is None:
+            if needed:
+                yield Finding(
+                    "camera", "error", f"{profile.name} has no camera", "add it to the profile"
+                )
+        elif missing := wiring.missing(self._graph, camera.topic, wiring.image_type(camera)):
+            if needed:
+                yield Finding.of("camera", "error", missing)
+        elif not needed:
+            yield Finding("camera", "ok", f"{camera.topic} is there; name things to try it")
+        elif (seen := self._cameras[camera.topic]).image is None:
+            yield Finding(
+                "camera", "error", f"nothing comes on {camera.topic}", "restart its driver"
+            )
+        else:
+            scans = (each.message for each in reversed(self._arrivals) if each.topic == "scan")
+            scan = next(map(Scan.from_message, scans), None)
+            yield from seen.findings(profile, self._things, scan, self._given.image)
 
     def _hear(self, topic: str, message: Message) -> None:
         now = time.monotonic()
@@ -125,6 +183,7 @@ class CheckNode(BaseNode):
                 for each in inspection.findings(self._stated, now)
                 if each.subject not in absent
             ),
+            *self._judge_camera(profile),
             *self._judge_clock(simulated=simulated),
             *(self._judge_extras(profile) if self._first else ()),
         ]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import sys
 import time
 from collections.abc import Iterator
@@ -54,6 +55,7 @@ class RecorderParameters(Parameters):
     """Where the recorder writes."""
 
     bag: str = parameter("", "A folder that does not exist yet. Empty: runs/DATE-TIME/bag.")
+    bodies: int = parameter(1, "With more, it records robot2 and so on too.", low=1, high=100)
 
 
 class _Source(NamedTuple):
@@ -85,14 +87,19 @@ class Recorder(BaseNode):
         self._path = Path(given.bag).expanduser() if given.bag else self._default_path()
         self._bag = _open(self._path)
         self._sources: dict[str, _Source] = {}
-        self._trouble = self._run_id = ""
-        self._has_coupling = False
+        self._trouble = ""
+        self._run_ids: dict[str, str] = {}
+        self._coupled: set[str] = set()
         self._count = self._flushed_count = 0
         self._flushed = self._synced = time.monotonic()
         self._text = topics.message_type("std_msgs/msg/String")
-        self._recording = self.create_publisher(self._text, "recording", topics.LATCHED)
-        for name, kind, qos in _TOPICS:
-            self._subscribe(name, kind, qos)
+        prefixes = ["", *(f"{self.beside(n)['namespace']}/" for n in range(1, given.bodies))]
+        self._recording = {
+            prefix: self.create_publisher(self._text, f"{prefix}recording", topics.LATCHED)
+            for prefix in prefixes
+        }
+        for prefix, (name, kind, qos) in itertools.product(prefixes, _TOPICS):
+            self._subscribe(name if name.startswith("/") else prefix + name, kind, qos)
         steady_timer(self, _BATCH_SECONDS, self._write_batch)
         steady_timer(self, 1.0, self._find_velocities)
 
@@ -140,7 +147,7 @@ class Recorder(BaseNode):
         batch = [taken for source in self._sources.values() for taken in source.take()]
         batch.sort(key=itemgetter(0, 1))
         for _, _, source, data in batch:
-            if source.name in ("coupling", "run"):
+            if source.name.endswith(("coupling", "run")):
                 self._confirm(source.name, data)
         if self._trouble:
             return
@@ -155,24 +162,24 @@ class Recorder(BaseNode):
 
     def _confirm(self, name: str, data: bytes) -> None:
         """Tell the agent that its run is being recorded, once both sides have been heard."""
-        if name == "coupling":
-            self._has_coupling = True
+        prefix = name[: name.rfind("/") + 1]
+        if name.endswith("coupling"):
+            self._coupled.add(prefix)
         else:
             with contextlib.suppress(RuntimeError, ValueError):
-                self._run_id = deserialize_message(data, Run).run_id
-        if self._has_coupling and self._run_id:
-            self._recording.publish(self._text(data=self._run_id))
+                self._run_ids[prefix] = deserialize_message(data, Run).run_id
+        if prefix in self._coupled and self._run_ids.get(prefix):
+            self._recording[prefix].publish(self._text(data=self._run_ids[prefix]))
 
     def _find_velocities(self) -> None:
         """Read each as its publisher's type, so as not to pass for a base that takes another."""
-        for name in _VELOCITIES:
+        for prefix, velocity in itertools.product(self._recording, _VELOCITIES):
+            name, stored_as = prefix + velocity, f"{prefix}recorded/{velocity}"
             topic = self.resolve_topic_name(name)
             if topic not in self._sources:
                 kinds = {info.topic_type for info in self.get_publishers_info_by_topic(topic)}
                 for kind in kinds.intersection(TWISTS.values()):
-                    self._subscribe(
-                        name, kind, _SENSOR, self.resolve_topic_name(f"recorded/{name}")
-                    )
+                    self._subscribe(name, kind, _SENSOR, self.resolve_topic_name(stored_as))
 
     def _flush_when_due(self) -> None:
         now = time.monotonic()

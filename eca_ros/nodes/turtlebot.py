@@ -18,6 +18,7 @@ from eca_ros.protocol.wire import Request
 from eca_ros.robot.body import TICK, Body, BodyParameters, Report
 from eca_ros.robot.localization.mount import likeliest_profile
 from eca_ros.robot.perception import FEELS
+from eca_ros.robot.things import LOOK
 
 _SURVEY_PERIOD = 0.5
 _START_UP = 3.0
@@ -45,7 +46,7 @@ class TurtleBotNode(BaseNode):
         given = self.settings.read(BodyParameters)
         self._profile = given.profile()
         self._body = Body(self._profile, given)
-        self._feelings = {*FEELS, *self._profile.actions}
+        self._feelings = {*FEELS, LOOK, *self._profile.actions}
         self._time = BodyClock(self)
         self._senses = SenseTopics(self, self._body, self._time)
         self._drive = VelocityRequests(self)

@@ -2,28 +2,28 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import sys
 import time
 from dataclasses import dataclass
 
+from rclpy.node import Node
+
 from eca_ros import catalog
-from eca_ros.enaction.errors import InputError
-from eca_ros.enaction.interaction import Enacted, Intended
 from eca_ros.enaction.parameters import Parameters, parameter
-from eca_ros.enaction.world import Truth, World
-from eca_ros.msg import EnactedInteraction, IntendedInteraction, WatchdogStatus
+from eca_ros.msg import WatchdogStatus
 from eca_ros.nodes.base import BaseNode, run
-from eca_ros.nodes.display.markers import Layer, MarkerTopic
 from eca_ros.nodes.status import ERROR, OK, WARN, Condition, steady_timer
 from eca_ros.nodes.support import discovery, topics
-from eca_ros.nodes.support.truth import TruthTopic
-from eca_ros.nodes.turtlebot_io.sim_topics import DriverTopics, nanoseconds
-from eca_ros.nodes.turtlebot_io.velocity import NEWEST, STATUS_TOPIC, read_velocity
+from eca_ros.nodes.turtlebot_io.sim_robot import RobotTopics
+from eca_ros.nodes.turtlebot_io.sim_topics import nanoseconds
+from eca_ros.nodes.turtlebot_io.velocity import NEWEST, STATUS_TOPIC
 from eca_ros.robot.body import TICK
 from eca_ros.robot.diagnostics.wiring import TWISTS
-from eca_ros.simulation.base import Base, SimulationParameters
-from eca_ros.simulation.scorer import RobotScorer
+from eca_ros.simulation.base import SimulationParameters
+from eca_ros.simulation.robot import SimulatedRobot
+from eca_ros.simulation.room import Room
 from eca_ros.storage.messages.building import Message
 from eca_ros.storage.messages.parsing import read_stamp
 
@@ -49,21 +49,6 @@ class SimulatorParameters(Parameters):
     listeners: int = parameter(0, "Begin only once `truth` has this many readers.", low=0)
 
 
-class _ScoredArena(World):
-    """The arena as a `World`, for `truth`. Its body is in another process."""
-
-    def __init__(self, parameters: SimulationParameters, seed: int) -> None:
-        super().__init__(seed=seed, parameters=parameters)
-        self.name, self.base = "turtlebot", Base(parameters, seed=seed)
-        self.scorer = RobotScorer(self.base)
-
-    def enact(self, intended: Intended) -> Enacted:
-        raise InputError(f"{intended.label!r} is for the turtlebot node to enact")
-
-    def truth(self) -> Truth:
-        return self.scorer.truth()
-
-
 class SimulatorNode(BaseNode):
     """Like a robot, it waits for nobody. It only hurries for a body that has answered each tick."""
 
@@ -71,25 +56,28 @@ class SimulatorNode(BaseNode):
         super().__init__("turtlebot_sim")
         self._given = self.settings.read(SimulatorParameters, live={"speed": self._set_speed})
         self._speed = self._given.speed
-        self._arena = _ScoredArena(self.settings.read(SimulationParameters), self._given.seed)
-        self._base = base = self._arena.base
-        self._run_id, self._step = "", 0
+        given, parameters = self._given, self.settings.read(SimulationParameters)
+        room = Room(parameters, given.seed)
+        self._bases, self._base = room.bases, room.bases[0]
         self._answered = False
+        self._heard: set[int] = set()
+        """The robots whose bodies have answered this tick."""
         self._ticked = time.monotonic()
-        self._truth = TruthTopic(self, self._arena, self._given.listeners)
-        subscribe = self.create_subscription
-        subscribe(IntendedInteraction, "intended", self._hear_intention, topics.RELIABLE)
-        subscribe(EnactedInteraction, "enacted", self._hear_answer, topics.RELIABLE)
-        subscribe(WatchdogStatus, STATUS_TOPIC, self._hear_watchdog, NEWEST)
-        twist = topics.message_type(TWISTS[self._given.cmd_vel_type])
-        subscribe(twist, "cmd_vel", lambda each: self._base.command(read_velocity(each)), 10)
-        self._drivers = DriverTopics(self, self._base)
-        size = 2.5 * base.profile.footprint.radius
-        MarkerTopic(
-            self,
-            Layer(lambda drawing: drawing.maze(base.arena.scene), lambda: base.arena.scene),
-            Layer(lambda drawing: drawing.turtle(base.pose, size), lambda: base.pose),
-        )
+        self.companions = [
+            Node("turtlebot_sim", **self.beside(number)) for number in range(1, parameters.bodies)
+        ]
+        self._robots = []
+        for number, node in enumerate([self, *self.companions]):
+            robot, twist = SimulatedRobot(room, number, given.seed), TWISTS[given.cmd_vel_type]
+            listeners = 0 if number else given.listeners
+            self._robots.append(
+                RobotTopics(node, robot, twist, seed=given.seed, listeners=listeners)
+            )
+            hear = functools.partial(self._on_watchdog, number)
+            node.create_subscription(WatchdogStatus, STATUS_TOPIC, hear, NEWEST)
+        self._truth = self._robots[0].truth
+        self._time = topics.message_type("rosgraph_msgs/msg/Clock")()
+        self._clock_topic = self.create_publisher(type(self._time), "/clock", 1)
         self._timer = steady_timer(self, TICK, self._beat)
 
     def condition(self) -> Condition:
@@ -101,7 +89,7 @@ class SimulatorNode(BaseNode):
                 "another node publishes the clock; give each simulation its own, with clock:=clock"
             )
             return Condition(ERROR, text, values)
-        if base.touching:
+        if any(each.touching for each in self._bases):
             return Condition(WARN, "the robot touches something", values)
         if waiting := self._truth.waiting():
             return Condition(WARN, waiting, values)
@@ -109,10 +97,10 @@ class SimulatorNode(BaseNode):
 
     def close(self) -> None:
         """Let the last truth arrive."""
-        self._truth.close()
-        self.get_logger().info(
-            f"simulated {self._base.time:,.0f} s; contacts: {self._base.contacts}"
-        )
+        for robot in self._robots:
+            robot.truth.close()
+        contacts = sum(base.contacts for base in self._bases)
+        self.get_logger().info(f"simulated {self._base.time:,.0f} s; contacts: {contacts}")
 
     def _set_speed(self, speed: float) -> None:
         self._speed = speed
@@ -124,8 +112,9 @@ class SimulatorNode(BaseNode):
             # Lost time is made up one tick a callback, so that commands get in between.
             self._ticked = max(self._ticked + self._period(), now - self._allowance())
             self._answered = False
+            self._heard.clear()
             if not self._truth.waiting():
-                self._drivers.publish(self._base.advance())
+                self._advance()
         wait = self._ticked + self._period() - time.monotonic()
         self._timer.timer_period_ns = nanoseconds(max(wait, _SHORTEST_WAIT))
         self._timer.reset()
@@ -137,25 +126,19 @@ class SimulatorNode(BaseNode):
         """Return how far ticks may fall behind. A body on the simulation's clock misses nothing."""
         return 0.0 if self._answered else _BACKLOG
 
-    def _hear_watchdog(self, status: Message) -> None:
+    def _advance(self) -> None:
+        """The clock goes last, so that it finds the bodies' senses up to date."""
+        for robot in self._robots:
+            robot.advance()
+        self._time.clock.sec, self._time.clock.nanosec = divmod(nanoseconds(self._base.time), 10**9)
+        self._clock_topic.publish(self._time)
+
+    def _on_watchdog(self, number: int, status: Message) -> None:
         if self._speed > 1 and read_stamp(status.header) == nanoseconds(self._base.time) > 0:
-            self._answered = True
-            self._beat()
-
-    def _hear_intention(self, message: Message) -> None:
-        # Only the first run's start is told: a later one may be a rival's, and be refused.
-        if not self._run_id:
-            self._run_id = message.run_id
-            self._publish_truth()
-
-    def _hear_answer(self, message: Message) -> None:
-        if not message.fault and (message.run_id != self._run_id or message.step > self._step):
-            self._run_id, self._step = message.run_id, message.step
-            self._arena.scorer.record(message.label)
-            self._publish_truth()
-
-    def _publish_truth(self) -> None:
-        self._truth.publish(nanoseconds(self._base.time), self._run_id, self._step)
+            self._heard.add(number)
+            if len(self._heard) == len(self._robots):
+                self._answered = True
+                self._beat()
 
 
 def main() -> int:

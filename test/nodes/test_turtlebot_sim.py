@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -50,6 +51,22 @@ def test_check_finds_the_robot_and_its_faults_and_never_commands_it(graph):
     assert output.endswith("Not ready: 3 to fix.\n")
     graph.spin(0.1)
     assert commands == []
+
+
+def test_check_tries_the_camera_and_saves_what_it_sees(graph):
+    things, image = graph.folder / "things.yaml", graph.folder / "view.png"
+    things.write_text("things: {cone: {colour: blue, value: 1, at: [2.5, 1.0]}}")
+    graph.start("turtlebot_sim", robot="tb4_lite", map="room", start="4,1,0", things=str(things))
+    scans = graph.listen("/scan", "sensor_msgs/msg/LaserScan")
+    graph.until(lambda: scans, "a scan")
+    options = "--use-sim-time", "--seconds", "2", "--things", str(things)
+    output, status = check(graph, *options, "--image", str(image))
+    assert status == 0, output
+    distance = re.search(r"it sees blue \(cone\) ([\d.]+) m away", output)
+    assert float(distance[1]) == pytest.approx(2, abs=0.1)
+    assert image.read_bytes().startswith(b"\x89PNG")
+    output, status = check(graph, *options, "--robot", "tb3_waffle")
+    assert "try remapping camera/image_raw:=/oakd/rgb/preview/image_raw" in output
 
 
 @pytest.mark.parametrize(

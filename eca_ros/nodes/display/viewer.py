@@ -21,7 +21,13 @@ from eca_ros.storage.messages.building import Message
 class Viewer:
     """Listens to one domain on this machine, from within another program. A context manager."""
 
-    def __init__(self, domain: int, start: Truth, show: Callable[[Decision, Truth], None]) -> None:
+    def __init__(
+        self,
+        domain: int,
+        start: Truth,
+        show: Callable[[Decision, Truth], None],
+        namespace: str = "",
+    ) -> None:
         self.heard = 0
         """How many decisions have arrived."""
         self._show, self._shown, self._scene = show, start, start.scene
@@ -30,7 +36,9 @@ class Viewer:
         discovery.confine()
         discovery.apply_defaults()
         rclpy.init(args=[], domain_id=domain, signal_handler_options=SignalHandlerOptions.NO)
-        self._node = rclpy.create_node("viewer", start_parameter_services=False)
+        self._node = rclpy.create_node(
+            "viewer", namespace=namespace, start_parameter_services=False
+        )
         self._node.create_subscription(DecisionMsg, "decision", self._on_decision, topics.RECORD)
         self._node.create_subscription(TruthMsg, "truth", self._on_truth, topics.RECORD)
         self._executor = SingleThreadedExecutor()

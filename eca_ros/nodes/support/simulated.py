@@ -43,20 +43,23 @@ class WorldNodeParameters(Parameters):
 class SimulatedBody(BaseNode):
     """Enacts intentions in a world, and publishes what there is to see of it."""
 
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
+    def __init__(self, name: str, first: SimulatedBody | None = None, number: int = 0) -> None:
+        super().__init__(name, **(first.beside(number) if first else {}))
+        self._first = first
         self._limiter = RateLimiter(self, 0.0)
-        self._given = self.settings.read(
-            WorldNodeParameters, {"world": name}, live={"rate": self._limiter.set_rate}
+        preset = {"rate": first.given.rate} if first else {}
+        self.given: WorldNodeParameters = self.settings.read(
+            WorldNodeParameters, {"world": name, **preset}, live={"rate": self._limiter.set_rate}
         )
-        self._limiter.set_rate(self._given.rate)
-        self._world = world = self._make_world()
+        self._limiter.set_rate(self.given.rate)
+        self.world: World = first.world.others[number - 1] if first else self._make_world()
+        world = self.world
         self._clock_now = self.get_clock().now
         self._stamp = 0
         self._run_id: str | None = None
         self._view: tuple[float, ...] = ()
         self._shown_pose = world.pose
-        self._truth = TruthTopic(self, world, self._given.listeners)
+        self._truth = TruthTopic(self, world, self.given.listeners)
         self._pose = None if world.pose is None else PoseTopics(self)
         self._number = topics.message_type("std_msgs/msg/Float64")
         self._stream = None
@@ -73,6 +76,8 @@ class SimulatedBody(BaseNode):
             steady_timer(self, _ODOMETRY_PERIOD, self._publish_pose)
         self._announcer = steady_timer(self, _ODOMETRY_PERIOD, self._announce_when_ready)
         self._announce_when_ready()
+        if not first:
+            self.companions = [SimulatedBody(name, self, n + 1) for n in range(len(world.others))]
 
     def condition(self) -> Condition:
         """Return how the link to the agent is."""
@@ -83,18 +88,20 @@ class SimulatedBody(BaseNode):
     def close(self) -> None:
         """Let the last truth arrive."""
         self._truth.close()
+        for companion in self.companions:
+            companion.close()
 
     def _make_world(self) -> World:
-        kind, preset = catalog.world_class(self._given.world)
+        kind, preset = catalog.world_class(self.given.world)
         parameters = self.settings.read(kind.Parameters, preset)
         self.settings.refuse_unknown()
-        return catalog.make_world(self._given.world, seed=self._given.seed, **asdict(parameters))
+        return catalog.make_world(self.given.world, seed=self.given.seed, **asdict(parameters))
 
     def _announce_when_ready(self) -> None:
         if self._truth.waiting():
             return
         self._announcer.cancel()
-        world, odometry = self._world, self._uses_odometry
+        world, odometry = self.world, self._uses_odometry
         self._link = BodyLink(
             self, world.coupling, self._enact, uses_odometry=odometry, status=self.status
         )
@@ -107,24 +114,24 @@ class SimulatedBody(BaseNode):
             self._run_id = request.run_id
             self._truth.publish(self._new_stamp(), request.run_id, 0)
         try:
-            enacted = self._world.enact(intended).canonical()
+            enacted = self.world.enact(intended).canonical()
         except InputError as error:
             # The intention fitted the coupling, so the world itself is at fault.
-            self.fail(error)
+            (self._first or self).fail(error)
             return
         arrived = self._arrived(intended, enacted) if self._stream is not None else ()
         if not self._limiter.period:
             self._publish_step(enacted, request.step, arrived)
             return
         # Each sample of a signal has its own tick.
-        early = arrived[:-1] if self._world.coupling.senses == "signal" else ()
+        early = arrived[:-1] if self.world.coupling.senses == "signal" else ()
         samples = [functools.partial(self._publish_stream, (sample,)) for sample in early]
         last = functools.partial(self._publish_step, enacted, request.step, arrived[len(early) :])
         self._limiter.add([*samples, last])
 
     def _arrived(self, intended: Intended, enacted: Enacted) -> tuple[float, ...]:
         """Return what is new in the stream. The stripe game senses its whole view each time."""
-        if self._world.scene.kind != "stripes":
+        if self.world.scene.kind != "stripes":
             return enacted.sensed
         kept = len(self._view) - consumed(intended, len(self._view))
         self._view = enacted.sensed
@@ -132,7 +139,7 @@ class SimulatedBody(BaseNode):
 
     def _publish_step(self, enacted: Enacted, step: int, arrived: tuple[float, ...]) -> None:
         stamp = self._new_stamp()
-        self._shown_pose = self._world.pose
+        self._shown_pose = self.world.pose
         answer = enacted._replace(displacement=None) if self._uses_odometry else enacted
         self._link.answer(answer, stamp)
         if self._pose is not None and enacted.displacement is not None:
@@ -140,7 +147,7 @@ class SimulatedBody(BaseNode):
             self._publish_pose(stamp)
         self._truth.publish(stamp, self._run_id or "", step)
         self._publish_stream(arrived)
-        if self._world.finished:
+        if self.world.finished:
             self._link.report(GAME_OVER)
 
     def _new_stamp(self) -> int:
@@ -159,7 +166,7 @@ class SimulatedBody(BaseNode):
 
     def _draw_body(self, drawing: Drawing) -> None:
         if self._shown_pose is not None:
-            drawing.turtle(self._shown_pose, self._world.coupling.place_size)
+            drawing.turtle(self._shown_pose, self.world.coupling.place_size)
         if self._view:
             drawing.stripes(self._view)
 

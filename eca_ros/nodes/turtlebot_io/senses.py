@@ -18,6 +18,7 @@ from eca_ros.robot.body import Body
 from eca_ros.robot.diagnostics import wiring
 from eca_ros.robot.localization.mount import Frames, Mount
 from eca_ros.robot.sensing.hazards import Hazard, read_hazards
+from eca_ros.robot.sensing.reaching import TAG_TOPIC
 from eca_ros.robot.sensing.scan import Scan
 from eca_ros.storage.messages.building import Message
 from eca_ros.storage.messages.parsing import read_odometry, read_stamp
@@ -55,6 +56,17 @@ class SenseTopics:
                 node.get_logger().info(f"{topic} is not read, as {kind} is not installed")
         for name, action in body.profile.actions.items():
             self._subscribe(action.topic, wiring.READING, functools.partial(self._hear_own, name))
+        if (sight := body.sight) and (camera := body.profile.camera):
+            self._subscribe(camera.info_topic, wiring.CAMERA_INFO, lambda m, _: sight.take_info(m))
+            self._subscribe(
+                camera.topic,
+                wiring.image_type(camera),
+                lambda image, now: sight.take_image(image, _stamp(image), now),
+            )
+        elif reaching := body.reaching:
+            self._subscribe(
+                TAG_TOPIC, wiring.TAG, lambda tag, now: reaching.take_tag(tag.data, now)
+            )
 
     def missing(self) -> str:
         """Say where a sensor that was never heard may be, by the graph; empty if all were heard."""
@@ -67,7 +79,7 @@ class SenseTopics:
 
     def _subscribe(self, topic: str, kind: str, take: Callable[[Message, float], None]) -> None:
         def hear(message: Message) -> None:
-            now = self._clock.arrival(_stamp(message))
+            now = self._clock.arrival(_stamp(message) if hasattr(message, "header") else 0.0)
             try:
                 if now is not None:
                     take(message, now)

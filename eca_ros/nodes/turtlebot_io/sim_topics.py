@@ -12,10 +12,11 @@ from transforms3d.euler import euler2quat
 from eca_ros.nodes.support import topics
 from eca_ros.nodes.support.pose import PoseTopics
 from eca_ros.nodes.turtlebot_io.senses import TRANSFORMS
-from eca_ros.robot.diagnostics.wiring import SCAN
+from eca_ros.robot.diagnostics.wiring import SCAN, TAG
+from eca_ros.robot.sensing.reaching import TAG_TOPIC
 from eca_ros.robot.sensing.scan import Scan
-from eca_ros.simulation.base import Base, Sample
 from eca_ros.simulation.model import LIDAR_HEIGHT
+from eca_ros.simulation.robot import Readings, SimulatedRobot
 from eca_ros.storage.messages.building import Messages
 
 _BASE_FRAME, _SCAN_FRAME = "base_link", "base_scan"
@@ -23,21 +24,27 @@ _QOS = {True: QoSProfile(depth=10), False: qos_profile_sensor_data}
 
 
 class DriverTopics:
-    """Publishes `odom`, `scan` and `/clock`, with the QoS of the robot that is imitated."""
+    """Publishes `odom`, `scan` and images or tags, with the QoS of the robot imitated."""
 
-    def __init__(self, node: Node, base: Base) -> None:
-        self._base, simulated = base, base.profile.simulation
+    def __init__(self, node: Node, robot: SimulatedRobot) -> None:
+        self._base, simulated = robot.base, robot.base.profile.simulation
         self._messages = Messages(topics.message_type)
         self._pose = PoseTopics(node, _QOS[simulated.reliable_odom])
         self._scan_type = topics.message_type(SCAN)
         self._scan = node.create_publisher(self._scan_type, "scan", _QOS[simulated.reliable_scan])
-        self._time = topics.message_type("rosgraph_msgs/msg/Clock")()
-        self._clock = node.create_publisher(type(self._time), "/clock", 1)
+        self._camera = self._tags = None
+        if robot.renderer and (camera := robot.base.profile.camera):
+            from eca_ros.nodes.turtlebot_io.sim_camera import CameraTopics  # It loads OpenCV.
+
+            self._camera = CameraTopics(node, camera, robot.renderer.lens)
+        elif robot.room.furnishing.placed:
+            self._tags = node.create_publisher(topics.message_type(TAG), TAG_TOPIC, 10)
         if kind := topics.optional_type(TRANSFORMS):
             self._publish_mount(node, kind)
 
-    def publish(self, sample: Sample) -> None:
-        """Publish one tick. The clock goes last, so that it finds the body's senses up to date."""
+    def publish(self, readings: Readings) -> None:
+        """Publish one tick."""
+        sample, image, tags = readings
         stamp = nanoseconds(sample.time)
         self._pose.move(sample.odometry.since(self._pose.pose))
         twist = self._pose.message.twist.twist
@@ -45,8 +52,11 @@ class DriverTopics:
         self._pose.publish(stamp, self._base.pose)
         if sample.scan is not None:
             self._publish_scan(sample.scan)
-        self._time.clock.sec, self._time.clock.nanosec = divmod(stamp, 10**9)
-        self._clock.publish(self._time)
+        if self._camera and image:
+            self._camera.publish(image, self._messages.header(stamp, "camera"))
+        if self._tags:
+            for name in tags:
+                self._tags.publish(self._tags.msg_type(data=name))
 
     def _publish_scan(self, scan: Scan) -> None:
         self._scan.publish(

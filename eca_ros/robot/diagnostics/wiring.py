@@ -7,10 +7,12 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple, Protocol
 
 from eca_ros.robot.diagnostics.check import Finding
-from eca_ros.robot.profile import Profile
+from eca_ros.robot.profile import Camera, Profile
 
 SCAN = "sensor_msgs/msg/LaserScan"
 ODOMETRY = "nav_msgs/msg/Odometry"
+CAMERA_INFO = "sensor_msgs/msg/CameraInfo"
+TAG = "std_msgs/msg/String"
 READING = "eca_ros/msg/EnactedInteraction"
 TWISTS = {"Twist": "geometry_msgs/msg/Twist", "TwistStamped": "geometry_msgs/msg/TwistStamped"}
 AUTO = "auto"
@@ -106,6 +108,11 @@ def find_base(graph: Graph, wanted: str = AUTO) -> BaseLink:
         )
         fault = f"no base reads {topic}{f', only {_list(readers)}' if readers else ''}; {fix}"
     return BaseLink(fault=fault)
+
+
+def image_type(camera: Camera) -> str:
+    """Return the type of a camera's images."""
+    return f"sensor_msgs/msg/{'Compressed' * camera.compressed}Image"
 
 
 def missing(graph: Graph, topic: str, kind: str) -> str:

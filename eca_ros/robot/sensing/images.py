@@ -57,6 +57,11 @@ def decode(message: Any) -> Array:
     return image
 
 
+def png(image: Array) -> bytes:
+    """Return a BGR image as a PNG file."""
+    return bytes(cv2.imencode(".png", image)[1].tobytes())
+
+
 def _compressed(message: Any) -> Array:
     image = cv2.imdecode(np.frombuffer(message.data, np.uint8), cv2.IMREAD_ANYCOLOR)
     if image is None:
