@@ -72,6 +72,10 @@ class _Sorter:
             types.TRUTH: self.take_truth,
             types.KNOWLEDGE: self.take_knowledge,
         }
+        counts = {self.bag.listed(kind) for kind in (types.INTENDED, types.ENACTED, types.DECISION)}
+        if len(counts) == 1 and 0 not in counts and self.bag.listed(types.RUN) == 1:
+            # With no repeat, fault or loss, the decisions say all that those two do.
+            del takers[types.INTENDED], takers[types.ENACTED]
         for record in self.bag.records(lambda topic: topic.type in takers):
             try:
                 takers[record.topic.type](record)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +22,8 @@ class BagFiles(NamedTuple):
     parts: list[Path]
     listed_messages: int | None = None
     losses: tuple[str, ...] = ()
+    listed_types: Mapping[str, int] = {}
+    """How many messages of each type the metadata lists."""
 
 
 def find_files(path: Path) -> BagFiles:
@@ -38,13 +42,13 @@ def find_files(path: Path) -> BagFiles:
     if not present:
         raise InputError(f"{folder}: holds no .mcap or .db3 file; {_advice(folder)}")
     try:
-        listed, messages = _read_metadata(folder / _METADATA)
+        listed, messages, kinds = _read_metadata(folder / _METADATA)
     except FileNotFoundError:
         amiss = "is missing, as when a recorder is killed"
     except (OSError, ValueError, LookupError, TypeError, RecursionError, yaml.YAMLError):
         amiss = "cannot be read"
     else:
-        return _reconcile(present, listed, messages)
+        return _reconcile(present, listed, messages)._replace(listed_types=kinds)
     note = f"{_METADATA} {amiss}; the files in the folder were read without it."
     return BagFiles(list(present.values()), None, (note,))
 
@@ -72,10 +76,14 @@ def _key(name: str) -> tuple[str, int] | None:
     return (match["base"], int(match["number"] or -1)) if match else None
 
 
-def _read_metadata(path: Path) -> tuple[list[str], int]:
+def _read_metadata(path: Path) -> tuple[list[str], int, Counter[str]]:
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     data = yaml.load(path.read_text(encoding="utf-8-sig"), loader)["rosbag2_bagfile_information"]  # noqa: S506
-    return [Path(name).name for name in data["relative_file_paths"]], int(data["message_count"])
+    kinds = Counter[str]()
+    for topic in dict(data).get("topics_with_message_count") or ():
+        kinds[topic["topic_metadata"]["type"]] += int(topic["message_count"])
+    names = [Path(name).name for name in data["relative_file_paths"]]
+    return names, int(data["message_count"]), kinds
 
 
 def _reconcile(present: dict[tuple[str, int], Path], listed: list[str], messages: int) -> BagFiles:

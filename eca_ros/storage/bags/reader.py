@@ -67,6 +67,10 @@ class Bag:
         """The files that hold the messages."""
         return self._files.parts
 
+    def listed(self, kind: str) -> int:
+        """Return how many messages of a type the metadata lists; 0 where there is none."""
+        return self._files.listed_types.get(kind, 0)
+
     @property
     def topics(self) -> list[Topic]:
         """Every topic, by name, with the count read. It costs a pass unless one has finished."""
