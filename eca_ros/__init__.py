@@ -10,17 +10,19 @@ from eca_ros.catalog import load_agent, make_agent, make_world, save_agent
 from eca_ros.enaction.agent import Agent, StatefulAgent
 from eca_ros.enaction.coupling import Coupling
 from eca_ros.enaction.errors import InputError
-from eca_ros.enaction.explanation import Explanation, Proposal
+from eca_ros.enaction.explanation import Explanation, Place, Proposal
 from eca_ros.enaction.interaction import Argument, Enacted, Intended, Interaction
-from eca_ros.enaction.loop import live
+from eca_ros.enaction.loop import Decision, live, together, trace
 from eca_ros.enaction.motion import Motion
 from eca_ros.enaction.parameters import Parameters, parameter
-from eca_ros.enaction.world import World
+from eca_ros.enaction.state import Transient
+from eca_ros.enaction.world import Scene, World
 
 __all__ = [
     "Agent",
     "Argument",
     "Coupling",
+    "Decision",
     "Enacted",
     "Explanation",
     "InputError",
@@ -28,8 +30,11 @@ __all__ = [
     "Interaction",
     "Motion",
     "Parameters",
+    "Place",
     "Proposal",
+    "Scene",
     "StatefulAgent",
+    "Transient",
     "World",
     "live",
     "load_agent",
@@ -37,4 +42,6 @@ __all__ = [
     "make_world",
     "parameter",
     "save_agent",
+    "together",
+    "trace",
 ]

@@ -1,10 +1,8 @@
 """Your own agent: `eca run lesson_constant --agent examples/own_agent.py:Repeater`."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
-from eca_ros import Agent, Enacted, Intended, Parameters, parameter
+from eca_ros import Enacted, Intended, Parameters, StatefulAgent, parameter
 from eca_ros.conformance import check_agent
 
 
@@ -15,12 +13,12 @@ class RepeaterParameters(Parameters):
     whim: float = parameter(0.1, "How often it tries something else anyway.", low=0, high=1)
 
 
-class Repeater(Agent):
+class Repeater(StatefulAgent):
     """Does again what felt good, and otherwise tries any action."""
 
     Parameters = RepeaterParameters
     parameters: RepeaterParameters
-    liked: int | None = None
+    liked: int | None = None  # What is annotated here is saved with the agent.
 
     def choose(self) -> Intended:
         """Select the next interaction."""
@@ -31,14 +29,6 @@ class Repeater(Agent):
     def assimilate(self, number: int, enacted: Enacted) -> None:
         """Take in what was enacted."""
         self.liked = number if self.repertoire.reward(number, enacted) > 0 else None
-
-    def snapshot(self) -> dict[str, Any]:
-        """With `restore`, this lets the agent be saved."""
-        return {"liked": self.liked}
-
-    def restore(self, snapshot: Mapping[str, Any]) -> None:
-        """Take back a snapshot."""
-        self.liked = snapshot["liked"]
 
 
 if __name__ == "__main__":

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from eca_ros import live, make_agent, make_world
 from eca_ros.cli.main import main
+from eca_ros.conformance import check_world
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md"))]
@@ -38,9 +40,10 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in ROOT.glob("docs/*.md") if f"docs/{page.name}" not in readme] == []
 
 
-def test_the_parameters_page_is_current():
-    printed = subprocess.check_output([sys.executable, ROOT / "scripts/parameters_page.py"])
-    assert printed == (ROOT / "docs/parameters.md").read_bytes()
+@pytest.mark.parametrize("name", ["parameters", "api"])
+def test_a_generated_page_is_current(name):
+    printed = subprocess.check_output([sys.executable, ROOT / f"scripts/{name}_page.py"])
+    assert printed == (ROOT / f"docs/{name}.md").read_bytes()
 
 
 @pytest.mark.parametrize("example", sorted(ROOT.glob("examples/*.py")), ids=lambda path: path.name)
@@ -62,6 +65,14 @@ def test_example_runs(name, printed, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     runpy.run_path(str(ROOT / f"examples/{name}.py"), run_name="__main__")
     assert printed in capsys.readouterr().out
+
+
+def test_eel_finds_the_words_in_an_own_stream():
+    name = f"{ROOT}/examples/own_stream.py:Words"
+    check_world(name)
+    world = make_world(name)
+    list(live(make_agent("eel", world.coupling), world, 3000))
+    assert world.scores()["hits"] > 300
 
 
 def test_the_body_without_a_world_runs():

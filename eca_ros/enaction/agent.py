@@ -41,12 +41,15 @@ class Agent(ABC):
         self.seed = seed
         self.parameters = parameters or self.Parameters()
         self.repertoire = Repertoire(coupling.interactions)
+        """The interactions that it knows, by number."""
         self.random = random.Random(seed)
+        """Its one source of chance."""
         self.learning = True
         """While false, the agent follows its situation, and its knowledge stays as it is."""
         self.age = 0
         """How many interactions it has enacted in its life."""
         self.pending: Intended | None = None
+        """What it intends now."""
 
     @property
     def saveable(self) -> bool:

@@ -56,6 +56,14 @@ class Coupling:
             _check_arguments(interaction, intended.arguments)
         return interaction
 
+    def intention(self, action: str, *arguments: int) -> Intended:
+        """Return an intention to try the action of this name, whatever its outcome."""
+        label = next((each.label for each in self.interactions if each.action == action), None)
+        if label is None:
+            raise unknown("action", action, dict.fromkeys(i.action for i in self.interactions))
+        self.resolve(intended := Intended(label, arguments))
+        return intended
+
     def reward(self, enacted: Enacted) -> float:
         """Return its reward, or else its value, which is 0 for an outcome that is not listed."""
         if enacted.reward is not None:

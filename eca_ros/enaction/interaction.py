@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import KW_ONLY, asdict, dataclass
+from dataclasses import asdict, dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -50,7 +50,6 @@ class Interaction:
     label: str
     action: str
     value: float
-    _: KW_ONLY
     arguments: tuple[Argument, ...] = ()
 
     def __post_init__(self) -> None:

@@ -13,6 +13,11 @@ def wrap(angle: float) -> float:
     return math.remainder(angle, math.tau)
 
 
+def quaternion(yaw: float) -> tuple[float, float, float, float]:
+    """Return x, y, z and w of the rotation by `yaw` about the vertical."""
+    return 0.0, 0.0, math.sin(yaw / 2), math.cos(yaw / 2)
+
+
 class Motion(NamedTuple):
     """A body's own motion, the inverse of the paper's tau. A pose is a motion from the origin."""
 

@@ -22,7 +22,7 @@ class Scene:
     """
 
     kind: str = ""
-    """"grid", "arena" (a floor that is no grid of places), "stripes", "coverage", or empty."""
+    """`grid`, `arena` (a floor that is no grid of places), `stripes`, `coverage`, or empty."""
     rows: tuple[str, ...] = ()
     cell_size: float = 1.0
     origin: Point = (0.0, 0.0)

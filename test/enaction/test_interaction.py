@@ -78,3 +78,13 @@ def test_bad_couplings_are_refused(make, cause):
 def test_bad_intentions_are_refused(intended, cause):
     with pytest.raises(InputError, match=cause):
         Coupling([SUBMIT]).resolve(intended)
+
+
+def test_an_action_is_intended_by_its_name():
+    count = Argument("count", 1, 3)
+    coupling = Coupling([Interaction("rang", "ring", 1, (count,)), Interaction("x", "wait", 0)])
+    assert coupling.intention("ring", 2) == Intended("rang", (2,))
+    with pytest.raises(InputError, match="did you mean 'ring'"):
+        coupling.intention("rign")
+    with pytest.raises(InputError, match="takes 1 arguments"):
+        coupling.intention("ring")

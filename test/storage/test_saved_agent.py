@@ -138,7 +138,15 @@ def test_a_forged_file_opens_or_is_refused(name, world):
 @pytest.mark.parametrize("copy_of", [deepcopy, lambda agent: pickle.loads(pickle.dumps(agent))])
 @pytest.mark.parametrize(
     ("name", "world"),
-    [("brc", "stripes"), ("fixed-delay", "lorenz"), (f"{OWN_AGENT}:Repeater", "small_loop")],
+    [
+        ("eca", "small_loop"),
+        ("eca-paper", "small_loop"),
+        ("eel", "stripes"),
+        ("eel", "lorenz"),
+        ("brc", "stripes"),
+        ("fixed-delay", "lorenz"),
+        (f"{OWN_AGENT}:Repeater", "small_loop"),
+    ],
 )
 def test_a_copy_lives_the_same_life_apart(name, world, copy_of):
     agent = trained(name, world)

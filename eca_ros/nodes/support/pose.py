@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import math
-
 from nav_msgs.msg import Odometry
 from rclpy.node import Node
 from rclpy.qos import QoSProfile
 
-from eca_ros.enaction.motion import Motion
+from eca_ros.enaction.motion import Motion, quaternion
 from eca_ros.nodes.support import topics
 from eca_ros.storage.messages.building import Message
 
@@ -18,7 +16,7 @@ MAP_FRAME, _ODOM_FRAME, _BASE_FRAME = "map", "odom", "base_link"
 def set_pose(translation: Message, rotation: Message, pose: Motion) -> None:
     """Fill in the two fields of a Pose or a Transform."""
     translation.x, translation.y = float(pose.x), float(pose.y)
-    rotation.z, rotation.w = math.sin(pose.yaw / 2), math.cos(pose.yaw / 2)
+    rotation.x, rotation.y, rotation.z, rotation.w = quaternion(pose.yaw)
 
 
 class PoseTopics:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import math
 from array import array
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -12,6 +11,7 @@ from eca_ros.enaction.agent import Agent
 from eca_ros.enaction.coupling import Coupling
 from eca_ros.enaction.interaction import Enacted, Intended
 from eca_ros.enaction.loop import Decision, Run
+from eca_ros.enaction.motion import quaternion
 from eca_ros.enaction.world import Scene, World
 
 Message = Any
@@ -49,9 +49,8 @@ class Messages:
 
     def quaternion(self, yaw: float) -> Message:
         """Return the rotation by `yaw` about the vertical."""
-        return self._types("geometry_msgs/msg/Quaternion")(
-            x=0.0, y=0.0, z=math.sin(yaw / 2), w=math.cos(yaw / 2)
-        )
+        x, y, z, w = quaternion(yaw)
+        return self._types("geometry_msgs/msg/Quaternion")(x=x, y=y, z=z, w=w)
 
     def coupling(self, coupling: Coupling, body_id: str, *, uses_odometry: bool = False) -> Message:
         """Return a body's announcement of itself."""

@@ -6,14 +6,13 @@ an 8-byte boundary, so the bytes after it depend only on their values, and can b
 
 from __future__ import annotations
 
-import math
 import struct
 from collections.abc import Callable, Collection
 from functools import lru_cache
 
 from eca_ros.enaction.interaction import Enacted, Intended
 from eca_ros.enaction.loop import Decision
-from eca_ros.enaction.motion import Motion, Point
+from eca_ros.enaction.motion import Motion, Point, quaternion
 from eca_ros.enaction.world import Truth
 
 _NOTHING = Enacted("")
@@ -95,7 +94,7 @@ def _answer(
     transform: tuple[float, ...] = ()
     if displacement:
         x, y, yaw = displacement
-        transform = x, y, 0.0, 0.0, 0.0, math.sin(yaw / 2), math.cos(yaw / 2)
+        transform = x, y, 0.0, *quaternion(yaw)
     return _doubles(_doubles(data, transform, 7), () if reward is None else (reward,))
 
 
