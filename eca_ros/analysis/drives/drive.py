@@ -19,13 +19,12 @@ from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.interaction import Enacted
 from eca_ros.enaction.motion import Motion, Point, wrap
 from eca_ros.enaction.turtle import TurtleValues
-from eca_ros.robot.diagnostics.check import Finding
+from eca_ros.robot.diagnostics.check import FASTEST, Finding
+from eca_ros.robot.localization.odometry import Odometry
 from eca_ros.robot.perception import Feeling, feel_scan
 from eca_ros.robot.profile import Profile, load_profile
 from eca_ros.robot.sensing.scan import Scan
 
-_JUMP_SPEED = 3.0
-"""Metres a second beyond which odometry was reset, not driven."""
 _CLOCKS_AGREE = 1.0
 _TURNED = math.radians(80)
 _AHEAD = math.radians(50)
@@ -60,8 +59,12 @@ class Drive:
     @property
     def distance(self) -> float:
         """The metres driven, without odometry's jumps."""
-        times, lengths = np.diff(self.path[:, 0]), np.hypot(*np.diff(self.path[:, 1:3], axis=0).T)
-        return float(lengths[lengths < _JUMP_SPEED * (np.abs(times) + 0.1)].sum())
+        table = np.frombuffer(self.sensors.poses).reshape(-1, 5)
+        # Messages may arrive in bursts, and stamps may stand still: the longer interval holds.
+        times = np.diff(table[:, :2], axis=0, prepend=table[:1, :2]).max(axis=1).clip(0).cumsum()
+        odometry, poses = Odometry(FASTEST), map(Motion._make, table[:, 2:].tolist())
+        driven = np.fromiter(map(odometry.add, times.tolist(), poses), bool)[1:]
+        return float(np.hypot(*np.diff(table[:, 2:4], axis=0).T)[driven].sum())
 
 
 def find_drives(recording: Recording, robot: str | None = None) -> list[Drive]:

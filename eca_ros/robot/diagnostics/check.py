@@ -25,7 +25,8 @@ _CLOCKS_AGREE = 1.0
 _MOST_SAMPLES = 200
 _OFTEN = 0.2
 _SPARSE = 0.5
-_FASTEST = DriveLimits(max_speed=1.0, max_turn_rate=4.0)
+FASTEST = DriveLimits(max_speed=1.0, max_turn_rate=4.0)
+"""Limits by which any TurtleBot's odometry is judged to have jumped."""
 
 
 class Finding(NamedTuple):
@@ -107,9 +108,7 @@ class Inspection:
         self.scan_frame = self.base_frame = ""
         self._samples: list[Scan] = []
         self._stride = 1
-        self._odometry = Odometry(_FASTEST)
-        self.metres = 0.0
-        """The distance driven, without odometry's jumps."""
+        self._odometry = Odometry(FASTEST)
         self._beam_counts: Counter[int] = Counter()
         self._returns = self._jumps = 0
         self._bad_poses: list[str] = []
@@ -136,11 +135,7 @@ class Inspection:
             except InputError as error:
                 self._bad_poses[:] = [str(error)]
             else:
-                last = self._odometry.pose if self._odometry else pose
-                if self._odometry.add(self.odom.freshness.time, pose):
-                    self.metres += math.dist(last[:2], pose[:2])
-                else:
-                    self._jumps += 1
+                self._jumps += not self._odometry.add(self.odom.freshness.time, pose)
 
     def take_transforms(self, message: Any) -> None:
         """Take a TFMessage from `tf_static`."""
