@@ -53,7 +53,7 @@ class Furnishing:
     def __init__(self, arena: Arena, profile: Profile, layout: Layout, seed: int) -> None:
         self._arena, self._profile = arena, profile
         self._random = random.Random(f"things {seed}")
-        self.doors = layout.doors or {f"door{n}": box for n, box in enumerate(arena.doorways, 1)}
+        self.doors = layout.doors
         self.shut: set[str] = set()
         self.placed = [Placed(thing, complex(*at)) for thing, at in layout.things if at]
         start = [complex(*arena.start[:2])]

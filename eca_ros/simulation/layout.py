@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from eca_ros.enaction.errors import InputError, unknown, within
@@ -36,10 +36,10 @@ class Layout(NamedTuple):
     changes: list[Change]
 
 
-def load_layout(source: str) -> Layout:
-    """Return the layout in a file of things; an empty one for no name."""
+def load_layout(source: str, doorways: Sequence[Box] = ()) -> Layout:
+    """Return the layout in a file of things, if one is named, with the map's own doors."""
     kinds, sections = load_things(source), read_things_file(source)
-    layout = Layout([], {}, [])
+    layout = Layout([], {f"door{number}": box for number, box in enumerate(doorways, 1)}, [])
     with within(source):
         for thing in kinds:
             with within(thing.name):

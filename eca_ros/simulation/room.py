@@ -31,7 +31,7 @@ class Room:
         drawn = parameters.start.strip().lower() == "random"
         start = "" if drawn else parameters.start
         self.arena = load_arena(parameters.map, profile.place_size, start, seed)
-        layout = load_layout(parameters.things)
+        layout = load_layout(parameters.things, self.arena.doorways)
         # Things keep their places from one start to another, as they would in a real room.
         self.furnishing = Furnishing(self.arena, profile, layout, seed)
         if verb := {"move": "move", "door": "shut"}.get(parameters.change):

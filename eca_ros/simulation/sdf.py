@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 
 from eca_ros.simulation.arena import Arena
+from eca_ros.simulation.furnishing import CONE_HEIGHT, DRUM_HEIGHT, Furnishing, Placed
+from eca_ros.simulation.paints import PAINTS
 from eca_ros.simulation.shapes import Box
 
 SYSTEMS = {
@@ -44,18 +46,19 @@ _WORLD = """\
 {walls}
       </link>
     </model>
-  </world>
+{things}  </world>
 </sdf>
 """
 _PLANE = "<geometry><plane><normal>0 0 1</normal><size>{0:g} {0:g}</size></plane></geometry>"
 _MATERIAL = "<material><ambient>{0} 1</ambient><diffuse>{0} 1</diffuse></material>"
 
 
-def world_sdf(arena: Arena, name: str, *, sensors: bool = True) -> str:
+def world_sdf(arena: Arena, name: str, furnishing: Furnishing, *, sensors: bool = True) -> str:
     """Return the world, in the arena's own frame, with its start as the frame `start`.
 
     Without `sensors`, the system that renders lidars is left for the robot's model to load.
     """
+    walls = [*arena.boxes, *(furnishing.doors[name] for name in sorted(furnishing.shut))]
     reach = max(max(abs(box.x) + box.length, abs(box.y) + box.width) for box in arena.boxes)
     return _WORLD.format(
         name=world_name(name),
@@ -67,7 +70,8 @@ def world_sdf(arena: Arena, name: str, *, sensors: bool = True) -> str:
         start=arena.start,
         plane=_PLANE.format(2 * round(reach + 5)),
         pale=_MATERIAL.format("0.85 0.85 0.85"),
-        walls="\n".join(_wall(number, box) for number, box in enumerate(arena.boxes)),
+        walls="\n".join(_wall(number, box) for number, box in enumerate(walls)),
+        things="".join(_thing(number, each) for number, each in enumerate(furnishing.placed)),
     )
 
 
@@ -78,11 +82,37 @@ def world_name(name: str) -> str:
 
 def _wall(number: int, box: Box) -> str:
     shape = (
-        f"<pose>{box.x:.4f} {box.y:.4f} {box.height / 2:g} 0 0 0</pose><geometry><box>"
+        f"<pose>{box.x:.4f} {box.y:.4f} {box.height / 2:g} 0 0 {box.yaw:.5g}</pose><geometry><box>"
         f"<size>{box.length:.4f} {box.width:.4f} {box.height:g}</size></box></geometry>"
     )
-    green = _MATERIAL.format("0.2 0.45 0.3")
+    grey = _MATERIAL.format("0.6 0.6 0.6")
     return (
         f'        <collision name="wall_{number}">{shape}</collision>\n'
-        f'        <visual name="wall_{number}_visual">{shape}{green}</visual>'
+        f'        <visual name="wall_{number}_visual">{shape}{grey}</visual>'
+    )
+
+
+def _thing(number: int, placed: Placed) -> str:
+    """Return a model of its own, so that it can be moved. A cone's top is a stack of discs."""
+    thing, box = placed.thing, placed.box
+    discs = [(thing.radius, box.height)]
+    if not thing.flat:
+        rise = (CONE_HEIGHT - DRUM_HEIGHT) / 4
+        discs += [
+            (thing.radius * (1 - tier / 5), DRUM_HEIGHT + tier * rise) for tier in range(1, 5)
+        ]
+    shapes = [
+        f"<pose>0 0 {top / 2:g} 0 0 0</pose><geometry><cylinder><radius>{radius:g}</radius>"
+        f"<length>{top:g}</length></cylinder></geometry>"
+        for radius, top in discs
+    ]
+    paint = _MATERIAL.format(" ".join(map(str, PAINTS[thing.colour])))
+    parts = [f'<visual name="disc_{n}">{shape}{paint}</visual>' for n, shape in enumerate(shapes)]
+    if not thing.flat:
+        parts.append(f'<collision name="foot">{shapes[0]}</collision>')
+    return (
+        f'    <model name="{world_name(thing.name)}_{number}">\n'
+        f"      <static>true</static><pose>{box.x:.4f} {box.y:.4f} 0 0 0 0</pose>\n"
+        f'      <link name="link">{"".join(parts)}</link>\n'
+        "    </model>\n"
     )

@@ -1,5 +1,6 @@
 """Runs under Gazebo's own Python: reads a velocity, simulates a tick, prints what it gave."""
 
+import base64
 import json
 import math
 import os
@@ -8,7 +9,9 @@ import time
 from collections import deque
 
 from gz.math import Pose3d  # noqa: F401 - Its bindings must be loaded for a link's pose.
+from gz.msgs.camera_info_pb2 import CameraInfo
 from gz.msgs.contacts_pb2 import Contacts
+from gz.msgs.image_pb2 import Image
 from gz.msgs.laserscan_pb2 import LaserScan
 from gz.msgs.odometry_pb2 import Odometry
 from gz.msgs.twist_pb2 import Twist
@@ -22,7 +25,7 @@ def stamp(message):
     return message.header.stamp.sec + message.header.stamp.nsec * 1e-9
 
 
-def main(world):
+def main(world, *camera):
     scans, odometry, contacts, state = deque(), deque(maxlen=1), deque(), {}
 
     def observe(info, entities):
@@ -34,6 +37,10 @@ def main(world):
     node.subscribe(LaserScan, "/scan", scans.append)
     node.subscribe(Odometry, "/odom", odometry.append)
     node.subscribe(Contacts, "/contacts", contacts.append)
+    images, infos = deque(maxlen=1), deque(maxlen=1)
+    if camera:
+        node.subscribe(Image, "/camera/image", images.append)
+        node.subscribe(CameraInfo, "/camera/camera_info", infos.append)
     commands = node.advertise("/cmd_vel", Twist)
     fixture = TestFixture(world)
     fixture.on_post_update(observe)
@@ -56,9 +63,13 @@ def main(world):
                 *(stamp(scan), scan.angle_min, scan.angle_step),
                 *(list(scan.ranges), scan.range_min, scan.range_max),
             ]
+        if images and infos:
+            image = images.pop()
+            reply["image"] = [stamp(image), base64.b64encode(image.data).decode()]
+            reply["k"] = list(infos[0].intrinsics.k)
         print("\ntick", json.dumps(reply), flush=True)
     os._exit(0)  # The renderer's destructors can hang.
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

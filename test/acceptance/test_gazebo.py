@@ -3,20 +3,23 @@
 ECA_GAZEBO_PYTHON is the command for a Python that has gz.sim; see docs/simulation.md.
 """
 
+import base64
+import contextlib
 import json
 import math
 import os
 import shlex
 import subprocess
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from eca_ros import make_agent
+from eca_ros import Intended, make_agent
 from eca_ros.cli.main import main
 from eca_ros.enaction.motion import Motion
-from eca_ros.robot.body import Body
+from eca_ros.robot.body import Body, BodyParameters
 from eca_ros.robot.localization.odometry import STOP, Velocity
 from eca_ros.robot.sensing.scan import Scan
 from eca_ros.simulation.arena import load_arena
@@ -70,6 +73,13 @@ class Gazebo:
                 body.take_odometry(odometry[0], Motion(*odometry[1:]), self.time)
             if scan := reply.get("scan"):
                 body.take_scan(Scan(*scan[:3], np.array(scan[3]), *scan[4:]), self.time)
+            if image := reply.get("image"):
+                size = {"width": 320, "height": 240}
+                info = SimpleNamespace(k=reply["k"], d=[], distortion_model="", **size)
+                data = base64.b64decode(image[1])
+                message = SimpleNamespace(encoding="rgb8", is_bigendian=0, data=data, **size)
+                body.sight.take_info(info)
+                body.sight.take_image(message, image[0], self.time)
             velocity, enacted, fault, pose_lost = body.tick(self.time)
             assert not pose_lost, fault
             if enacted:
@@ -79,6 +89,12 @@ class Gazebo:
 
 @pytest.fixture
 def gazebo(tmp_path):
+    with exported(tmp_path, "small_loop") as running:
+        yield running
+
+
+@contextlib.contextmanager
+def exported(tmp_path, source, *things):
     python = [*ISOLATED, *shlex.split(os.environ.get("ECA_GAZEBO_PYTHON", "python3"))]
     environment = os.environ | {"GZ_IP": "127.0.0.1", "GZ_HOMEDIR": str(tmp_path)}
     environment |= {"EGL_PLATFORM": "surfaceless", "DISPLAY": ""}
@@ -89,11 +105,11 @@ def gazebo(tmp_path):
     except (OSError, subprocess.CalledProcessError):
         pytest.skip("needs Gazebo's Python bindings (ECA_GAZEBO_PYTHON) and a network namespace")
     world = tmp_path / "small_loop.sdf"
-    assert main(["export", "small_loop", "--out", str(world)]) == 0
+    assert main(["export", source, *things, "--out", str(world)]) == 0
     robot = (HERE / "gazebo_robot.sdf").read_text()
     text = world.read_text().replace("</world>", f"{robot}</world>")
     world.write_text(text.replace("<real_time_factor>1<", "<real_time_factor>0<"))
-    command = [*python, str(HERE / "gazebo_bridge.py"), str(world)]
+    command = [*python, str(HERE / "gazebo_bridge.py"), str(world), *things]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=environment) as process:
         yield Gazebo(process)
@@ -118,3 +134,22 @@ def test_a_burger_tours_the_small_loop(gazebo):
     for _ in range(300):
         gazebo.tick(Velocity(0.2, 0.0))
     assert gazebo.contacts, "a robot driven blindly into a wall must count as a contact"
+
+
+def test_the_camera_sees_and_reaches_the_exported_things(tmp_path):
+    room, things = tmp_path / "room.txt", tmp_path / "things.yaml"
+    room.write_text("########\n#......#\n#>.....#\n#......#\n########\n")
+    things.write_text(
+        "things:\n  cone: {colour: green, value: 100, at: [3, 1.5]}\n"
+        "  mat: {colour: red, value: -100, shape: mat, size: 0.5, at: [1.5, 1]}"
+    )
+    with exported(tmp_path, str(room), "--things", str(things)) as gazebo:
+        body, labels = Body(gazebo.profile, BodyParameters(things=str(things))), []
+        for steps, sight, where in ((2, "look_red", (1.5, 1)), (3, "look_green", (3, 1.5))):
+            seen = gazebo.enact(body, Intended("look_nothing"))
+            error = math.dist(gazebo.pose.to_start(seen.position), where)
+            print(seen.label, f"is off by {error:.3f} m")
+            assert (seen.label, error < 0.1) == (sight, True)
+            labels += [gazebo.enact(body, Intended("step")).label for _ in range(steps)]
+        assert labels == ["step", "reach_mat", "step", "step", "reach_cone"]
+        assert gazebo.contacts == 0

@@ -3,6 +3,7 @@ import xml.etree.ElementTree as ET
 
 import pytest
 
+from eca_ros import make_world
 from eca_ros.cli.main import main
 
 
@@ -35,3 +36,22 @@ def test_nothing_is_overwritten(tmp_path, capsys):
 def test_a_bad_map_leaves_no_file(tmp_path):
     assert main(["export", "nowhere", "--out", str(tmp_path / "world.sdf")]) == 2
     assert not list(tmp_path.iterdir())
+
+
+def test_things_and_a_door_that_starts_shut_are_exported(tmp_path):
+    things, out = tmp_path / "things.yaml", tmp_path / "flat.sdf"
+    things.write_text(
+        "things: {cone: {colour: blue, value: 1, count: 2}}\nchanges: [{after: 0, shut: door1}]"
+    )
+    assert main(["export", "random_flat", "--seed=3", f"--things={things}", f"--out={out}"]) == 0
+    room = make_world("flat", seed=3, things=str(things)).room
+    world = ET.parse(out).getroot()
+    poses = [world.findtext(f".//model[@name='cone_{n}']/pose").split()[:2] for n in range(2)]
+    assert [complex(float(x), float(y)) for x, y in poses] == [
+        pytest.approx(each.position, abs=1e-3) for each in room.furnishing.placed
+    ]
+    walls = world.findall(".//model[@name='walls']//collision")
+    assert len(walls) == len(room.arena.boxes) + 1
+    assert float(walls[0].findtext("pose").split()[5]) == pytest.approx(
+        room.arena.boxes[0].yaw, 1e-3
+    )

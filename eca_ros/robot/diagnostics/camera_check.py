@@ -57,7 +57,7 @@ class CameraInspection:
             text = f"{profile.camera.info_topic} gives no calibration, so the profile's fov is used"
             yield Finding("camera", "warning", text, "calibrate it with camera_calibration")
         sound = scan and not scan.flaw(profile.lidar)
-        returns = camera.scan_returns(scan, profile.lidar) if scan and sound else NO_POINTS
+        returns = scan.returns(profile.lidar) if scan and sound else NO_POINTS
         try:
             picture = camera.Picture(
                 images.decode(self.image), profile.camera, lens, things, returns

@@ -15,9 +15,8 @@ import numpy as np
 from transforms3d.euler import euler2mat
 
 from eca_ros.robot.geometry import Array, Points
-from eca_ros.robot.profile import Camera, Lidar
+from eca_ros.robot.profile import Camera
 from eca_ros.robot.sensing.images import colour_masks
-from eca_ros.robot.sensing.scan import Scan
 from eca_ros.robot.things import Thing
 
 FARTHEST = 5.0
@@ -178,10 +177,3 @@ def _blobs(mask: Array) -> list[tuple[tuple[slice, slice], Array]]:
             box = slice(top, top + height), slice(left, left + width)
             blobs.append((box, numbers[box] == number))
     return blobs
-
-
-def scan_returns(scan: Scan, lidar: Lidar) -> Points:
-    """Return where a scan's beams ended, in the base's frame."""
-    sound = scan.returned & (scan.ranges > lidar.blind)
-    angles = lidar.yaw + (-scan.angles if lidar.inverted else scan.angles)
-    return np.asarray(complex(lidar.x, lidar.y) + scan.ranges[sound] * np.exp(1j * angles[sound]))

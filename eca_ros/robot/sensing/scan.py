@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from eca_ros.robot.geometry import Array
+from eca_ros.robot.geometry import Array, Points
 from eca_ros.robot.profile import Lidar
 
 MIN_BEAMS = 60
@@ -48,6 +48,12 @@ class Scan(NamedTuple):
     def returned(self) -> Array:
         """Which beams measured something. Drivers mark the others 0, NaN, ±inf or `range_max`."""
         return (self.ranges > 0) & (self.ranges < self.range_max)
+
+    def returns(self, lidar: Lidar) -> Points:
+        """Return where the beams ended, in the base's frame."""
+        sound = self.returned & (self.ranges > lidar.blind)
+        angles = lidar.yaw + (-self.angles if lidar.inverted else self.angles)[sound]
+        return np.asarray(complex(lidar.x, lidar.y) + self.ranges[sound] * np.exp(1j * angles))
 
     def flaw(self, lidar: Lidar) -> str:
         """Say why nothing can be read from this scan; empty if something can."""

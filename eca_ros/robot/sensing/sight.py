@@ -16,7 +16,7 @@ from eca_ros.robot.control.motions import Manoeuvre, Pilot
 from eca_ros.robot.geometry import NO_POINTS, Points, position, to_end, to_start
 from eca_ros.robot.localization.odometry import STOP
 from eca_ros.robot.profile import Profile
-from eca_ros.robot.sensing.camera import Lens, Picture, Sighting, scan_returns
+from eca_ros.robot.sensing.camera import Lens, Picture, Sighting
 from eca_ros.robot.sensing.freshness import Freshness
 from eca_ros.robot.sensing.images import decode
 from eca_ros.robot.sensing.reaching import Reaching
@@ -156,7 +156,7 @@ class Sight(Reaching):
             return NO_POINTS
         scan, arrival = self._scan
         middle = arrival - min(abs(scan.time_increment) * len(scan.ranges), 0.3) / 2
-        return to_start(self._pose_at(middle), scan_returns(scan, pilot.senses.profile.lidar))
+        return to_start(self._pose_at(middle), scan.returns(pilot.senses.profile.lidar))
 
     def _pose_at(self, time: float) -> Motion:
         earlier = (pose for when, pose in reversed(self._poses) if when <= time)
