@@ -19,13 +19,15 @@ from eca_ros.resources import resource
 if TYPE_CHECKING:
     from eca_ros.analysis.statistics import Estimate
     from eca_ros.experiments.design import Design
+    from eca_ros.experiments.differences import Difference
     from eca_ros.experiments.journal import Journal
-    from eca_ros.experiments.results import Summary
+    from eca_ros.experiments.results import Row, Summary
     from eca_ros.experiments.sweep_file import Column
     from eca_ros.experiments.trial import Outcome
 
 _MAX_JOBS = 1024
 _ERRORS_SHOWN = 5
+_TESTS_SHOWN = 30
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,7 +46,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> int:
     """Run what is left of the sweep, and report on all of it. Exit 1 if a run failed."""
     from eca_ros.experiments.design import load_design
+    from eca_ros.experiments.differences import differences
     from eca_ros.experiments.journal import Journal
+    from eca_ros.experiments.paper_tables import difference_rows, write_paper_tables
     from eca_ros.experiments.results import shown_columns, summarise, write_tables
 
     if args.jobs and args.scheduler:
@@ -58,15 +62,18 @@ def execute(args: argparse.Namespace) -> int:
     summaries = summarise(design, _complete(design, journal, jobs, args.scheduler))
     files = write_tables(summaries, journal.folder)
     columns = shown_columns(design, summaries)
+    scores = list(dict.fromkeys(column.score for column in columns))
+    tests = differences(summaries, scores)
+    files += write_paper_tables(summaries, columns, tests, journal.folder)
     if not args.no_plots:
         from eca_ros.experiments.plots import write_plots
 
-        scores = list(dict.fromkeys(column.score for column in columns))
         files += write_plots(summaries, scores, journal.folder)
     if args.json:
-        _print_data(summaries, journal.folder, files)
+        _print_data(summaries, journal.folder, files, difference_rows(tests))
     else:
         _print_summaries(summaries, columns)
+        _print_differences(tests)
         names = ", ".join(path.name for path in files)
         print(f"\nIn {printable(str(journal.folder))}: {names}")
     return _warn(design, summaries)
@@ -133,7 +140,9 @@ def _list_conditions(design: Design, *, as_json: bool) -> None:
         print_table(rows, header)
 
 
-def _print_data(summaries: list[Summary], folder: Path, files: list[Path]) -> None:
+def _print_data(
+    summaries: list[Summary], folder: Path, files: list[Path], tests: list[Row]
+) -> None:
     conditions = [
         {
             **each.identity,
@@ -145,7 +154,9 @@ def _print_data(summaries: list[Summary], folder: Path, files: list[Path]) -> No
         for each in summaries
     ]
     totals = {key: sum(each[key] for each in conditions) for key in ("runs", "failed")}
-    print_json({**totals, "folder": folder, "files": files, "conditions": conditions})
+    print_json(
+        {**totals, "folder": folder, "files": files, "conditions": conditions, "differences": tests}
+    )
 
 
 def _print_summaries(summaries: list[Summary], columns: list[Column]) -> None:
@@ -159,6 +170,15 @@ def _print_summaries(summaries: list[Summary], columns: list[Column]) -> None:
     print("\nMean ± 95% interval; (n) where only n runs have the score.")
     if any(len(each.counted) + each.failed < len(each.outcomes) for each in summaries):
         print("Where the seed changed nothing, the identical runs count as one.")
+
+
+def _print_differences(tests: list[Difference]) -> None:
+    from eca_ros.experiments.paper_tables import difference_table
+
+    if 0 < len(tests) <= _TESTS_SHOWN:
+        table = difference_table(tests)
+        print("\nDifferences, paired by seed:\n")
+        print_table(table.rows, table.header)
 
 
 def _pooled(column: Column, pooled: Estimate | None, runs: int) -> str:

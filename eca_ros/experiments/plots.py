@@ -8,7 +8,7 @@ import re
 import textwrap
 import warnings
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from eca_ros.analysis.captions import Style, score_title, styles
 from eca_ros.analysis.statistics import Estimate
 from eca_ros.experiments.results import Summary
 from eca_ros.storage.atomic import replace_file
@@ -26,6 +27,9 @@ MAX_ROWS = 60
 MAX_CURVE_FIGURES = 24
 
 _COLUMNS = 3
+_FORMATS: dict[str, Any] = {"png": None, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+"""Without dates, the same results give the same files."""
+_DASHES = {"solid": "-", "dash": "--", "dot": ":", "dashdot": "-."}
 _STYLE: Any = {
     "text.parse_math": False,  # A label is a user's text.
     "text.usetex": False,
@@ -34,30 +38,42 @@ _STYLE: Any = {
     "axes.grid": True,
     "grid.alpha": 0.3,
     "font.size": 9,
+    "pdf.fonttype": 42,  # Publishers refuse Type 3 fonts.
+    "svg.fonttype": "none",  # Text stays text, so that it can be edited.
+    "svg.hashsalt": "eca_ros",
 }
 Line = Mapping[Any, Estimate]
 Lines = Mapping[str, Mapping[str, Line]]
 """For each series and each score, the estimate at each x."""
 
 
+Styles = Mapping[str, Style]
+
+
 def write_plots(summaries: list[Summary], scores: Sequence[str], folder: Path) -> list[Path]:
-    """Write scores.png and each world's learning curves, and return their paths."""
+    """Write the scores and each world's learning curves in each format, and return their paths."""
     scores = scores[:MAX_PANELS]
     if not scores:
         return []
     by_world: dict[str, dict[str, Mapping[str, Line]]] = defaultdict(dict)
+    agents = {}
     for each in summaries:
         agent, world, _ = each.condition
-        by_world[world.label][agent.title() + world.title().removeprefix(world.label)] = each.curves
+        name = agent.title() + world.title().removeprefix(world.label)
+        by_world[world.label][name], agents[name] = each.curves, agent.label
     with mpl.rc_context(_STYLE), warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # A glyph that the font lacks.
-        paths = [_save(_comparison(summaries, scores), folder / "scores.png")]
+        figures = {"scores": _comparison(summaries, scores)}
         for label, lines in list(by_world.items())[:MAX_CURVE_FIGURES]:
-            if figure := _line_figure(lines, scores, "interactions", label):
+            if figure := _line_figure(lines, _styles(agents), scores, "Interactions", label):
                 stem = "curves-" + re.sub(r"[^a-z0-9_]+", "-", label.lower()).strip("-")[:60]
-                taken = folder / f"{stem}.png" in paths
-                paths.append(_save(figure, folder / f"{stem}{f'.{len(paths)}' * taken}.png"))
-    return paths
+                figures[f"{stem}.{len(figures)}" if stem in figures else stem] = figure
+        return [path for stem, each in figures.items() for path in _save(each, folder, stem)]
+
+
+def _styles(agents: Mapping[str, str]) -> Styles:
+    """Return the style of each series, from the agent of each."""
+    return dict(zip(agents, styles(list(agents.values())), strict=True))
 
 
 def _comparison(summaries: list[Summary], scores: Sequence[str]) -> Figure:
@@ -65,16 +81,19 @@ def _comparison(summaries: list[Summary], scores: Sequence[str]) -> Figure:
     one_world = len({each.condition.world.label for each in summaries}) == 1
     side, key = _numeric_axis(summaries)
     lines: dict[str, dict[str, dict[Any, Estimate]]] = defaultdict(lambda: defaultdict(dict))
+    agents = {}
     for each in summaries:
         agent, world, _ = each.condition
         where = world.title(key if side == "world" else "")
         name = agent.title(key if side == "agent" else "")
         name += where.removeprefix(world.label) if one_world else f" in {where}"
+        agents[name] = agent.label
         for score in scores:
             x = each.condition.settings.get(f"{side}.{key}")
             lines[name][score][x] = each.scores.get(score, Estimate(0))
-    title = summaries[0].condition.world.label if one_world else ""
-    return (key and _line_figure(lines, scores, key, title, "o")) or _dots(lines, scores, title)
+    title, drawn = summaries[0].condition.world.label if one_world else "", _styles(agents)
+    by_value = key and _line_figure(lines, drawn, scores, key, title, "o")
+    return by_value or _dots(lines, drawn, scores, title)
 
 
 def _numeric_axis(summaries: list[Summary]) -> tuple[str, str]:
@@ -87,22 +106,23 @@ def _numeric_axis(summaries: list[Summary]) -> tuple[str, str]:
     return "", ""
 
 
-def _dots(lines: Lines, scores: Sequence[str], title: str) -> Figure:
+def _dots(lines: Lines, drawn: Styles, scores: Sequence[str], title: str) -> Figure:
     names = list(lines)[:MAX_ROWS]
     title = _title(title, len(names), len(lines))
-    figure, panels = _panels(scores, title, height=0.9 + 0.24 * len(names), margin=2, sharey=True)
+    figure, panels = _panels(scores, title, height=1.1 + 0.24 * len(names), margin=2, sharey=True)
     for score, panel in panels.items():
         for row, name in enumerate(names):
             for pooled in lines[name][score].values():
-                panel.plot([pooled.low, pooled.high], [row, row], "C0")
-                panel.plot(pooled.mean, row, "C0o", markersize=4)
+                panel.plot([pooled.low, pooled.high], [row, row], color=drawn[name].color)
+                panel.plot(pooled.mean, row, "o", color=drawn[name].color, markersize=4)
         panel.set_yticks(range(len(names)), [_short(name) for name in names])
+        panel.set_xlabel(_short(score_title(score)))
         panel.set_ylim(len(names) - 0.5, -0.5)
     return figure
 
 
 def _line_figure(
-    lines: Lines, scores: Sequence[str], x_label: str, title: str, marker: str = ""
+    lines: Lines, drawn: Styles, scores: Sequence[str], x_label: str, title: str, marker: str = ""
 ) -> Figure | None:
     names = list(lines)[:MAX_LINES]
     scores = [s for s in scores if any(p.n for n in names for p in lines[n].get(s, {}).values())]
@@ -110,16 +130,17 @@ def _line_figure(
         return None
     figure, panels = _panels(scores, _title(title, len(names), len(lines)), height=2.7, margin=2)
     handles = []
-    for index, name in enumerate(names):
-        colour, dashes = f"C{index % 10}", ("-", "--")[index // 10]
+    for name in names:
+        colour, dash = drawn[name]
         for score, panel in panels.items():
             line = dict(sorted(lines[name].get(score, {}).items()))
             x, points = list(line), line.values()
             low, high = [p.low for p in points], [p.high for p in points]
             panel.fill_between(x, low, high, color=colour, alpha=0.2, linewidth=0)
             means = [p.mean for p in points]
-            (handle,) = panel.plot(x, means, colour + dashes + marker, markersize=3)
+            (handle,) = panel.plot(x, means, _DASHES[dash] + marker, color=colour, markersize=3)
             panel.set_xlabel(x_label)
+            panel.set_ylabel(textwrap.fill(score_title(score), 30))
             panel.locator_params("x", nbins=4)
         handles.append(handle)
     figure.legend(handles, map(_short, names), loc="outside right center", frameon=False)
@@ -148,11 +169,13 @@ def _title(subject: str, drawn: int, total: int) -> str:
 
 
 def _short(text: str) -> str:
-    return textwrap.fill(text, 44, max_lines=2, placeholder="…")
+    return textwrap.fill(text, 44, max_lines=6, placeholder="…")
 
 
-def _save(figure: Figure, path: Path) -> Path:
-    content = io.BytesIO()
-    figure.savefig(content, format="png", dpi=120)
-    replace_file(path, content.getvalue())
-    return path
+def _save(figure: Figure, folder: Path, stem: str) -> Iterator[Path]:
+    for suffix, metadata in _FORMATS.items():
+        content = io.BytesIO()
+        figure.savefig(content, format=suffix, dpi=120, metadata=metadata)
+        figure.set_layout_engine("none")  # It is laid out now, and that is half of the work.
+        replace_file(path := folder / f"{stem}.{suffix}", content.getvalue())
+        yield path
