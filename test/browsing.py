@@ -1,6 +1,7 @@
 """Pages in headless browsers: Chromium always, and Firefox among the long checks."""
 
 import shutil
+import time
 from pathlib import Path
 
 import pytest
@@ -34,7 +35,8 @@ def launch(playwright, name):
 
 
 @pytest.fixture(
-    scope="module", params=["chromium", pytest.param("firefox", marks=pytest.mark.acceptance)]
+    scope="module",
+    params=["chromium", pytest.param("firefox", marks=[pytest.mark.acceptance, pytest.mark.soak])],
 )
 def browser(request):
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
@@ -93,6 +95,13 @@ class Report:
 
     def wait_for_step(self, step):
         self.page.wait_for_selector(f".player[data-shown='{step}']")
+
+    def until(self, script, arg=None):
+        """Wait for JavaScript to give true. The page's policy forbids Playwright's own way."""
+        deadline = time.monotonic() + PATIENCE / 1000
+        while not self.page.evaluate(script, arg):
+            assert time.monotonic() < deadline, script
+            self.page.wait_for_timeout(50)
 
     def overflows(self):
         """Whether the page is wider than its window."""

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import hashlib
+import html
 import os
+import tempfile
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -75,6 +77,29 @@ def write_report(
     return summary
 
 
+class InlineReport(NamedTuple):
+    """A report that a notebook shows when it is a cell's last value."""
+
+    page: str
+    height: int
+
+    def __repr__(self) -> str:
+        return "<a report, which a notebook shows>"
+
+    def _repr_html_(self) -> str:
+        # A frame keeps the report's style and keys apart from the notebook's.
+        style = f"width: 100%; height: {int(self.height)}px; border: 0"
+        return f'<iframe title="Report" style="{style}" srcdoc="{html.escape(self.page)}"></iframe>'
+
+
+def show_report(bags: Pathlike | Sequence[Pathlike], *, height: int = 900) -> InlineReport:
+    """Return the report of a bag, or the comparison of several, for a notebook to show."""
+    with tempfile.TemporaryDirectory() as folder:
+        if nothing := write_report(bags, page := Path(folder, "report.html"))["nothing"]:
+            raise InputError(nothing)
+        return InlineReport(page.read_text("utf-8"), height)
+
+
 class _Analysis(NamedTuple):
     summary: Summary
     page: dict[str, Any]
@@ -88,7 +113,8 @@ def _one(recording: Recording, robot: str | None) -> _Analysis:
     for index, trace in enumerate(traces):
         runs.append(summarize_run(scored := score(trace)))
         if index in shown:
-            contents[index] = run_content(scored, runs[-1], len(trace) / recording.interactions)
+            share = len(trace) / recording.interactions
+            contents[index] = run_content(scored, runs[-1], share, traces)
     summary = summarize_bag(recording, runs, list(map(summarize_drive, drives)))
     if len(shown) < len(traces):
         summary["notes"].append(

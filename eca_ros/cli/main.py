@@ -16,6 +16,7 @@ from eca_ros.enaction.errors import InputError, unknown
 
 COMMANDS = {
     "demo": "watch an agent learn, as real ROS 2 nodes",
+    "lab": "watch an agent in the browser, and edit its world while it runs",
     "run": "the same run with no ROS, at full speed or in the live view",
     "analyze": "print a bag's scores and write its report",
     "replay": "run the agent again on a bag, and find the first decision that differs",

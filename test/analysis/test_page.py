@@ -3,15 +3,20 @@ import json
 import math
 import re
 import subprocess
+from contextlib import closing
 from xml.etree import ElementTree as ET
 
 import pytest
 from browsing import WIDTHS, Report, browser, only_chromium  # noqa: F401
 from recordings import altered, drive, messages, record, within, write
 
-from eca_ros import Coupling, Enacted, Interaction, World
+from eca_ros import Coupling, Enacted, Interaction, World, make_agent, make_world
 from eca_ros.analysis.report import write_report
 from eca_ros.analysis.runs import reasons
+from eca_ros.catalog import describe_run
+from eca_ros.enaction.loop import together
+from eca_ros.storage.bags.run_writer import RunWriter
+from eca_ros.storage.bags.writer import BagWriter
 
 HOSTILE = [
     "</script><script>window.hacked=1</script>",
@@ -56,7 +61,7 @@ def view(report, title="Trace"):
 
 
 def wait_for_view(report, low, high):
-    report.page.wait_for_function(
+    report.until(
         """([low, high]) => {
             const [from, to] = document.querySelector(".trace .plot").layout.xaxis.range;
             return Math.abs(from - low) < 1 && Math.abs(to - high) < 1;
@@ -270,8 +275,8 @@ def test_a_finger_scrolls_the_page_and_moves_the_trace(show, loop_bag, browser):
         return top
 
     swipe(-30, 0)
-    page.wait_for_function("document.querySelector('.trace .plot').layout.xaxis.range[0] > 10")
-    page.wait_for_function("top => scrollY > top + 50", arg=swipe(0, -30))
+    report.until("document.querySelector('.trace .plot').layout.xaxis.range[0] > 10")
+    report.until("top => scrollY > top + 50", arg=swipe(0, -30))
 
 
 def test_every_saved_figure_has_its_title_and_the_screens_legend(show, loop_bag):
@@ -297,3 +302,21 @@ def test_a_figure_prints_alone_as_a_vector_pdf(show, loop_bag, browser):  # noqa
     assert text.count("\f") == 1
     assert all(key in text for key in report.legend("Trace"))
     assert "Spatial memory" not in text
+
+
+def test_the_bodies_of_one_world_stand_on_one_floor(show, tmp_path):
+    world = make_world("room", bodies=3)
+    agents = [make_agent("random", world.coupling, seed=seed) for seed in range(3)]
+    with closing(BagWriter(tmp_path / "bag")) as bag:
+        writers = [
+            RunWriter(bag, describe_run(agent), agent, body, namespace=f"/robot{n + 1}")
+            for n, (agent, body) in enumerate(zip(agents, [world, *world.others], strict=True))
+        ]
+        for n, decision in together(agents, world, 40):
+            writers[n].add(decision)
+    report = show(tmp_path / "bag")
+    assert {"body", "/robot2", "/robot3"} <= set(report.legend("Body"))
+    other = report.card("Body").locator("path", has_text="/robot2")
+    before = other.get_attribute("transform")
+    report.slide(39)
+    assert other.get_attribute("transform") != before

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -13,7 +13,7 @@ from eca_ros.analysis.captions import score_title, styles
 from eca_ros.analysis.page import packing
 from eca_ros.analysis.runs import reasons
 from eca_ros.analysis.runs.scores import Curve, Scored
-from eca_ros.analysis.runs.trace import LABEL_COLUMNS
+from eca_ros.analysis.runs.trace import LABEL_COLUMNS, Trace
 from eca_ros.analysis.spreadsheet import csv_text
 from eca_ros.analysis.summary import Summary
 from eca_ros.analysis.tables import Table, figure
@@ -23,15 +23,19 @@ _ROOM_FOR_A_RUN = 9_200_000
 """Bytes of text for the steps and their reasons. With plotly.js, that stays under 15 MB."""
 _ADDING_AGENTS = ("eca-paper", "eca-sequential")
 """These choose by the sum of what their parts give to a sequence. Others' proposals are rivals."""
+_MOST_COMPANION_POSES = 20_000
 _NOT_WALLS = re.compile("[^#g]")
 
 
-def run_content(scored: Scored, summary: Summary, share: float = 1.0) -> dict[str, Any]:
-    """Return a run's data. `share` is its part of the room that the page has."""
+def run_content(
+    scored: Scored, summary: Summary, share: float = 1.0, others: Sequence[Trace] = ()
+) -> dict[str, Any]:
+    """Return a run's data. `share` is its part of the page's room, and `others` the bag's runs."""
     trace, stream = scored.trace, scored.stream
     scores = [[score_title(name), figure(value)] for name, value in scored.scores.items()]
-    exports = {
+    recorded = {
         "cells": [csv_text([label], []).removesuffix("\r\n") for label in trace.labels],
+        "companions": [_companion(trace, each) for each in others if _same_world(trace, each)],
         "labelColumns": LABEL_COLUMNS,
         "scoreTables": Table(["Score", "Value"], scores).texts(),
     }
@@ -47,7 +51,7 @@ def run_content(scored: Scored, summary: Summary, share: float = 1.0) -> dict[st
             "items": packing.numbers(stream.items, None),
             "reached": packing.numbers(stream.reached),
         },
-        "facts": packing.packed(run_facts(scored, summary) | exports),
+        "facts": packing.packed(run_facts(scored, summary) | recorded),
     }
     kept = trace.reasons
     room = _ROOM_FOR_A_RUN * share - len(packing.to_json(content))
@@ -94,6 +98,25 @@ def same_walls(one: Scene, other: Scene) -> bool:
         row == again or _NOT_WALLS.sub(".", row) == _NOT_WALLS.sub(".", again)
         for row, again in zip(one.rows, other.rows, strict=True)
     )
+
+
+def _same_world(trace: Trace, other: Trace) -> bool:
+    parameters = trace.settings.get("parameters")
+    shared = isinstance(parameters, dict) and parameters.get("bodies", 1) != 1
+    return shared and other.namespace != trace.namespace and other.settings == trace.settings
+
+
+def _companion(trace: Trace, other: Trace) -> dict[str, Any]:
+    """Return where another body was after each of this run's steps, or an even sample of them."""
+    stride = 1 + len(trace) // _MOST_COMPANION_POSES
+    steps, times = (trace.columns[name][::stride] for name in ("step", "time"))
+    done = np.searchsorted(other.columns["time"], times + (trace.began - other.began) / 1e9)
+    ends = np.column_stack([other.columns[name] for name in ("x", "y", "yaw")])
+    return {
+        "name": other.namespace or "/",
+        "steps": np.append(steps[0] - 1, steps),
+        "poses": np.vstack([other.start, ends])[np.append(0, done)],
+    }
 
 
 def _scenes(scenes: Iterable[tuple[int, Scene]]) -> list[dict[str, Any]]:

@@ -142,6 +142,7 @@ class Collector:
         self._fill_values(columns)
         trace.columns = columns | self._pose_columns(columns) | arguments
         trace.labels = list(self._codes)
+        trace.began = self._first_time or 0
         trace.reasons.finish()
         trace.place_maps = self._place_maps.finish()
         trace.interruptions = sorted(self._interruptions)

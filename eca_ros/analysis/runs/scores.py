@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -58,7 +58,7 @@ def score(trace: Trace) -> Scored:
         if not (stream and name in scored.scores):
             scored.scores.setdefault(name, float(series[-1]))
             scored.curves[name] = Curve(clock[rows], series[rows])
-    for name, (x, y) in _curves(trace.world_scores).items():
+    for name, (x, y) in curves_of(trace.world_scores).items():
         if len(scored.curves) < _MAX_CURVES:
             scored.curves.setdefault(name, Curve(np.interp(x, steps, clock) if stream else x, y))
     is_baseline = trace.run is not None and trace.run.agent == games.BASELINE
@@ -68,7 +68,7 @@ def score(trace: Trace) -> Scored:
         except InputError as error:
             trace.notes.append(f"There is no {games.BASELINE} baseline: {error}.")
         else:
-            scored.baseline, scored.baseline_curves = played[-1][1], _curves(played)
+            scored.baseline, scored.baseline_curves = played[-1][1], curves_of(played)
     return scored
 
 
@@ -78,7 +78,8 @@ def spread(first: float, last: float) -> Column:
     return np.asarray(np.unique(np.append(np.linspace(first, last, _CURVE_POINTS), early).round()))
 
 
-def _curves(samples: Sequence[tuple[int, dict[str, float]]]) -> dict[str, Curve]:
+def curves_of(samples: Sequence[tuple[int, Mapping[str, float]]]) -> dict[str, Curve]:
+    """Return a curve for each score that has one, from the scores at some steps."""
     names = [name for name in samples[-1][1] if not name.startswith(_NOT_CURVES)] if samples else []
     x = np.array([at for at, _ in samples], float)
     curves = {

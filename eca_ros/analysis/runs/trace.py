@@ -56,6 +56,8 @@ class Trace:
     sensed: NDArray[np.float32] = field(default_factory=lambda: np.empty(0, np.float32))
     sensed_spans: NDArray[np.int64] = field(default_factory=lambda: np.empty((0, 2), np.int64))
     """For each row, where its numbers start in `sensed`, and how many they are."""
+    began: int = 0
+    """When the first row was recorded, in nanoseconds."""
     start: tuple[float, ...] = (0.0, 0.0, 0.0)
     """The pose before the first row."""
     true_poses: bool = False

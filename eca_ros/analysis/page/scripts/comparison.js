@@ -7,7 +7,6 @@ import { axis, Chart, lanesAxis, line, markers, plain, polygons } from "#page/wi
 import { faded, GREY, MUTED, WHITE } from "#page/widgets/colours.js";
 import { card, h, heading, table } from "#page/widgets/elements.js";
 import { tableButtons } from "#page/widgets/export.js";
-import { Figure } from "#page/widgets/figure.js";
 import { extent } from "#page/widgets/numbers.js";
 import { figures, spoken, titled, wrap } from "#page/widgets/text.js";
 import { list } from "#page/widgets/unpack.js";
@@ -28,7 +27,7 @@ export function comparisonView(parent, { groups, scores, header, rows, texts }, 
     "means with 95% confidence intervals",
     versions.size && `eca_ros ${[...versions].join(", ")}`,
   ];
-  Figure.subject = worlds.length === 1 ? worlds[0] : "";
+  parent.setAttribute("data-subject", worlds.length === 1 ? worlds[0] : "");
   parent.append(heading(worlds.length === 1 ? `Comparison on ${worlds[0]}` : "Comparison", facts));
 
   const caption = "Mean [95% interval]; n is given where only some of the runs have the score.";

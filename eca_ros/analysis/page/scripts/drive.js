@@ -6,7 +6,6 @@ import { MOVES, Vocabulary } from "#page/run/vocabulary.js";
 import { axis, lanesAxis, markers, patch } from "#page/widgets/chart.js";
 import { BLUE, FAINT, faded, GREEN, GREY, MUTED, VERMILION, WHITE } from "#page/widgets/colours.js";
 import { card, h, heading, note } from "#page/widgets/elements.js";
-import { Figure } from "#page/widgets/figure.js";
 import { findingsTable } from "#page/widgets/findings.js";
 import { MapFigure, metres } from "#page/widgets/map.js";
 import {
@@ -59,7 +58,7 @@ export async function driveView(parent, packed, signal) {
     end += frame.points;
     frame.scan = () => range(start, start + frame.points).map((i) => [x[i], y[i]]);
   }
-  Figure.subject = "a robot's drive";
+  parent.setAttribute("data-subject", "a robot's drive");
   parent.append(driveHeading(summary));
   const felt = summary.scans_felt > 0;
   if (summary.scan && !felt) {

@@ -6,7 +6,7 @@ import { MUTED } from "#page/widgets/colours.js";
 import { extent } from "#page/widgets/numbers.js";
 import { titled } from "#page/widgets/text.js";
 
-const NOT_DRAWN = ["tours", "visited", "metres", "simulated_seconds"];
+const NOT_DRAWN = ["tours", "mean_value", "visited", "metres", "simulated_seconds"];
 const ALWAYS_DRAWN =
   /^(valence|bumps|surprises|failures|return|discovery|recall|precision|efficiency|accuracy)$/;
 const COUNTS = ["bumps", "failures", "surprises"];

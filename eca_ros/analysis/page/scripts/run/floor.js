@@ -92,7 +92,13 @@ function drawCompanions(pen, run, row) {
   /** @type {Companion[]} */
   const companions = run.facts.companions ?? [];
   companions.forEach(({ name, steps, poses }, i) => {
-    const pose = poses[lastAtMost(steps.length, (k) => steps[k], run.step(row) - 1)];
+    const now = lastAtMost(steps.length, (k) => steps[k], run.step(row) - 1);
+    const [pose, trail] = [poses[now], poses.slice(Math.max(now - TRAIL, 0), now + 1)];
+    const moves = trail.slice(1).map((to, k) => [trail[k], to]);
+    const walked = moves.filter(
+      ([a, b]) => Math.hypot(a[0] - b[0], a[1] - b[1]) < LONGEST_MOVE * run.placeSize,
+    );
+    pen.lines(walked, "", faded(colourAt(i + 1), 0.45), 2);
     drawBody(pen, pose, run.placeSize, name, colourAt(i + 1));
   });
 }

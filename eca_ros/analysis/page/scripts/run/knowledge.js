@@ -26,9 +26,10 @@ export function knowledgePanel(parent) {
   };
   let shown = "";
   return async (run) => {
-    const { knowledge, knowledge_step: step, run_id: id } = run.summary;
-    if (shown === `${id} ${step}`) return;
-    shown = `${id} ${step}`;
+    const { knowledge, knowledge_step: step } = run.summary;
+    const text = JSON.stringify([step, knowledge]);
+    if (shown === text) return;
+    shown = text;
     const when = `After step ${figures(step)}.`;
     // The places have a map of their own.
     const { composites: given, bundles, places, ...others } = knowledge;

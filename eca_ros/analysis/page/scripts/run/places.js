@@ -130,7 +130,7 @@ export function placesPanel(parent) {
       bounds: boundsOf([...points, ...square(pose ?? points[0] ?? [0, 0], 2)], 0.6),
       focus: pose ?? [0, 0],
       unit: placeWidths,
-      basis: [map?.step, run.summary.run_id, frame[2]],
+      basis: [JSON.stringify(map?.places), frame[2]],
       ground: (pen) => drawPlaces(pen, places, frame),
       draw(pen) {
         if (!pose) return;

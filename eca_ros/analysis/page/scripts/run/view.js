@@ -6,7 +6,6 @@ import { Run } from "#page/run/run.js";
 import { scoreTiles } from "#page/run/scores.js";
 import { button, download, h, heading, note, table } from "#page/widgets/elements.js";
 import { tableButtons } from "#page/widgets/export.js";
-import { Figure } from "#page/widgets/figure.js";
 import { range } from "#page/widgets/numbers.js";
 import { Player } from "#page/widgets/player.js";
 import { figures } from "#page/widgets/text.js";
@@ -17,7 +16,7 @@ const MOST_FAULTS = 5;
 /** @param {Element} parent @param {Json} packed @param {AbortSignal} signal @param {number | null} focus */
 export async function runView(parent, packed, signal, focus) {
   const run = await Run.unpack(packed);
-  Figure.subject = runTitle(run.summary);
+  parent.setAttribute("data-subject", runTitle(run.summary));
   parent.append(runHeading(run.summary), ...runNotes(run, packed.reasons).map(note));
   const player = new Player(parent, run, signal, {
     unit: "step",

@@ -27,6 +27,11 @@ export function svg(tag, attributes = {}, ...children) {
 /** An element of the page's template. @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
+/** Leaves the page alone where the text is the same. @param {Element} element @param {string} text */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 /** @param {string} text */
 export const note = (text) => h("p.note", {}, text);
 

@@ -1,13 +1,10 @@
 // What charts and maps share: a card with a legend, and buttons that save it.
 
-import { button, card, h } from "#page/widgets/elements.js";
+import { button, card, h, setText } from "#page/widgets/elements.js";
 import { compose, savePdf, savePng, saveSvg } from "#page/widgets/export.js";
 import { legendEntry } from "#page/widgets/glyphs.js";
 
 export class Figure {
-  /** What the page's figures are of. A saved figure has it in its title. */
-  static subject = "";
-
   /** @param {Element} parent @param {string} title @param {string} caption @param {number} height */
   constructor(parent, title, caption, height) {
     this.title = title;
@@ -39,14 +36,16 @@ export class Figure {
   }
 
   async composed() {
-    const title = [this.title, Figure.subject, this.moment].filter(Boolean).join(" · ");
+    // An element around the figure says what it is of.
+    const subject = this.card.closest("[data-subject]")?.getAttribute("data-subject");
+    const title = [this.title, subject, this.moment].filter(Boolean).join(" · ");
     return compose(title, this.keys, await this.picture());
   }
 
   /** Change the caption that the figure was made with. @param {string} text */
   setCaption(text) {
     const caption = this.card.querySelector(".caption");
-    if (caption && caption.textContent !== text) caption.textContent = text;
+    if (caption) setText(caption, text);
   }
 
   /** Show a legend, with each name once. @param {Key[]} keys */

@@ -82,7 +82,7 @@ export class MapFigure extends Figure {
     this.setKeys([...this.#ground.pen.keys, ...pen.keys]);
   }
 
-  /** The point of the plane under a pointer. @param {PointerEvent} event */
+  /** The point of the plane under a pointer. @param {{ clientX: number, clientY: number }} pointer */
   pointAt({ clientX, clientY }) {
     const { left, top } = this.plot.getBoundingClientRect();
     return this.#ground?.pen.fromPixels([clientX - left, clientY - top]);

@@ -1,6 +1,6 @@
 // The bar that plays, pauses and steps, and its keys. What it drives is a recording or the lab.
 
-import { button, disable, h } from "#page/widgets/elements.js";
+import { button, disable, h, setText } from "#page/widgets/elements.js";
 import { figures, titled } from "#page/widgets/text.js";
 
 /** @type {Record<string, number>} */
@@ -59,7 +59,7 @@ export class Transport {
     if (this.speed !== document.activeElement) this.speed.value = String(rate);
     this.total.textContent = ` of ${figures(lastStep)}`;
     const label = playing ? "Pause" : "Play";
-    if (this.play.textContent !== label) this.play.textContent = label;
+    setText(this.play, label);
     disable(this.back, row ? "" : "This is the first");
   }
 

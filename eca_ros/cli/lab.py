@@ -1,0 +1,127 @@
+"""`eca lab`: watch an agent in the browser, and edit its world while it runs."""
+
+from __future__ import annotations
+
+import argparse
+import shlex
+import socket
+import sys
+import threading
+import webbrowser
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from eca_ros import catalog
+from eca_ros.cli.output import print_json
+from eca_ros.cli.plan import Plan, add_options, make_plan
+from eca_ros.cli.stopping import stop_request
+from eca_ros.enaction.agent import Agent
+from eca_ros.enaction.errors import InputError
+from eca_ros.enaction.parameters import Declaration
+from eca_ros.enaction.text import printable
+from eca_ros.enaction.world import World
+
+if TYPE_CHECKING:
+    from eca_ros.lab.source import Source
+
+_OF_A_RUN = ("agent", "versus", "steps", "set", "load", "no_learning", "rate", "out", "paused")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Declare the options."""
+    add_options(parser)
+    add = parser.add_argument
+    add("--versus", metavar="AGENT", help="a second agent or FILE.eca, in a copy of the world")
+    add("--paused", action="store_true", help="wait before the first step")
+    add(
+        "--ros",
+        nargs="?",
+        const="/",
+        metavar="NAMESPACE",
+        help="watch the running nodes of a namespace instead (default: /)",
+    )
+    add("--port", default="0", metavar="N", help="on 127.0.0.1 (default: any that is free)")
+    add("--no-browser", action="store_true", help="only print the page's address")
+
+
+def execute(args: argparse.Namespace) -> int:
+    """Serve the page until Ctrl-C."""
+    port = int(Declaration(0, "", 0, 65535).read("--port", args.port))
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        raise InputError(f"cannot listen on port {port}: {error.strerror}") from error
+    with listener, stop_request() as stop, ExitStack() as stack:
+        plan = None if args.ros is not None else _plan(args)
+        source = _session(plan, args, stack) if plan else _attach(args, stack)
+        _announce(f"http://127.0.0.1:{listener.getsockname()[1]}/", args)
+        from eca_ros.lab.server import serving
+
+        with serving(source, listener, plan.title if plan else f"ROS {args.ros}"):
+            source.run(stop)
+    if plan and not args.json:
+        print(printable(f"\nFor the report, type: eca analyze {shlex.quote(str(plan.folder))}"))
+    return 0
+
+
+def _plan(args: argparse.Namespace) -> Plan:
+    if "human" in {args.agent, args.versus}:
+        raise InputError("to play in the lab, leave out that agent and press 'Take the controls'")
+    # --steps only pauses the lab, so it leaves the pace as it is for the eye.
+    plan = make_plan(argparse.Namespace(**vars(args) | {"steps": None}), for_the_eye=True)
+    if plan.world.others:
+        raise InputError("the lab runs one body in a world; for several, use eca run, or --versus")
+    return plan
+
+
+def _rival(name: str, plan: Plan) -> tuple[Agent, World]:
+    own = plan.world.settings()
+    world = catalog.make_world(own["world"], seed=own["seed"], **own["parameters"])
+    if name.endswith(".eca"):
+        agent = catalog.load_agent(Path(name), world.coupling)
+        agent.interrupt()  # The world is new to it.
+    else:
+        agent = catalog.make_agent(name, world.coupling, seed=world.seed)
+    agent.learning = plan.agent.learning
+    return agent, world
+
+
+def _session(plan: Plan, args: argparse.Namespace, stack: ExitStack) -> Source:
+    from eca_ros.lab.session import Session
+    from eca_ros.lab.subject import Subject
+    from eca_ros.storage.bags.writer import BagWriter
+
+    steps = args.steps and int(Declaration(0, "", 1).read("--steps", args.steps))
+    rival = args.versus and _rival(args.versus, plan)
+    bag = stack.enter_context(closing(BagWriter(plan.bag)))
+    sides = [(plan.agent, plan.world, "", plan.agent_file, plan.resumed)]
+    if rival:
+        resumed = args.versus.endswith(".eca")
+        sides.append((*rival, "/versus", plan.folder / "versus.eca", resumed))
+    subjects = []
+    for agent, world, namespace, file, resumed in sides:
+        subject = Subject(agent, world, bag, namespace, file, resumed=resumed)
+        subjects.append(stack.enter_context(closing(subject)))
+    return Session(subjects, bag, plan.bag, rate=plan.rate, pause_at=steps, paused=args.paused)
+
+
+def _attach(args: argparse.Namespace, stack: ExitStack) -> Source:
+    given = [f"--{name.replace('_', '-')}" for name in _OF_A_RUN if getattr(args, name)]
+    if given or args.world != "small_loop":
+        raise InputError(f"--ros only watches; leave out {', '.join(given) or args.world}")
+    try:
+        from eca_ros.nodes.display.lab_link import LabLink
+    except ImportError as error:
+        raise InputError(f"--ros needs ROS 2 and the messages of eca_ros: {error}") from error
+    return stack.enter_context(closing(LabLink(args.ros)))
+
+
+def _announce(url: str, args: argparse.Namespace) -> None:
+    if args.json:
+        print_json({"url": url})
+    else:
+        print(f"The lab is at {url}\nCtrl-C ends it.")
+    sys.stdout.flush()
+    if not args.no_browser:
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
