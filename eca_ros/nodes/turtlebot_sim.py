@@ -68,7 +68,10 @@ class SimulatorNode(BaseNode):
         ]
         self._robots = []
         for number, node in enumerate([self, *self.companions]):
-            robot, twist = SimulatedRobot(room, number, given.seed), TWISTS[given.cmd_vel_type]
+            robot, twist = (
+                SimulatedRobot(room, number, given.seed, always_film=True),
+                TWISTS[given.cmd_vel_type],
+            )
             listeners = 0 if number else given.listeners
             self._robots.append(
                 RobotTopics(node, robot, twist, seed=given.seed, listeners=listeners)

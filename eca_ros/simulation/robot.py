@@ -26,14 +26,17 @@ class Readings(NamedTuple):
 
 
 class SimulatedRobot:
-    """The hardware under a body, in this process or in a node."""
+    """The hardware under a body, in this process or in a node.
 
-    def __init__(self, room: Room, number: int, seed: int) -> None:
+    Its camera runs where there are things to see, or else with `always_film`.
+    """
+
+    def __init__(self, room: Room, number: int, seed: int, *, always_film: bool = False) -> None:
         self.room, self.number, self.base = room, number, room.bases[number]
         self.scorer = RobotScorer(self.base, room)
         self.renderer: Renderer | None = None
         given, camera = self.base.parameters, self.base.profile.camera
-        if room.furnishing.placed and given.camera and camera:
+        if (always_film or room.furnishing.placed) and given.camera and camera:
             from eca_ros.simulation import camera as simulated  # It loads OpenCV.
 
             self.renderer = simulated.Renderer(self.base, camera, seed)
