@@ -3,7 +3,7 @@ project(eca_ros)
 
 option(ECA_ROS_WHEEL "Leave out what setuptools installs; set by setup.py" OFF)
 
-set(nodes agent check lorenz player recorder small_loop stripes turtlebot turtlebot_sim watchdog)
+set(nodes agent check discover lorenz player recorder small_loop stripes turtlebot turtlebot_sim watchdog)
 
 find_package(ament_cmake REQUIRED)
 find_package(rosidl_default_generators REQUIRED)

@@ -20,6 +20,7 @@ COMMANDS = {
     "run": "the same run with no ROS, at full speed or in the live view",
     "analyze": "print a bag's scores and write its report",
     "replay": "run the agent again on a bag, and find the first decision that differs",
+    "discover": "find the patterns in a text, or the cycles in a signal, with no answer key",
     "check": "say whether a live robot is ready, and what to change if not",
     "teach": "save an agent that knows a room, from the bag of a drive through it",
     "export": "write a map as a Gazebo world",

@@ -150,7 +150,7 @@ def make_plan(args: argparse.Namespace, *, for_the_eye: bool) -> Plan:
         steps=steps,
         seconds=WATCH_SECONDS if paced else None,
         rate=rate,
-        folder=args.out or _new_folder(world, agent),
+        folder=args.out or default_folder(Path(world.name).stem, Path(agent.name).stem),
         json=args.json,
         played=played,
         others=others,
@@ -163,7 +163,7 @@ def make_plan(args: argparse.Namespace, *, for_the_eye: bool) -> Plan:
 
 
 def _make_both(args: argparse.Namespace) -> tuple[World, Agent]:
-    settings = _read_settings(args.set)
+    settings = read_settings(args.set)
     world_keys = catalog.world_class(args.world)[0].Parameters.declarations()
     bare = settings[""]
     for_world = {key: value for key, value in bare.items() if key in world_keys}
@@ -207,7 +207,8 @@ def _agent_file(folder: Path, number: int) -> Path:
     return folder / (f"{body_namespace(number)}.eca" if number else _AGENT_FILE)
 
 
-def _read_settings(assignments: Sequence[str]) -> dict[str, dict[str, str]]:
+def read_settings(assignments: Sequence[str]) -> dict[str, dict[str, str]]:
+    """Return what `--set` gave for the "agent", for the "world", and for neither by name."""
     settings: dict[str, dict[str, str]] = {"": {}, "agent": {}, "world": {}}
     for assignment in assignments:
         name, equals, value = (part.strip() for part in assignment.partition("="))
@@ -223,6 +224,7 @@ def _read_settings(assignments: Sequence[str]) -> dict[str, dict[str, str]]:
     return settings
 
 
-def _new_folder(world: World, agent: Agent) -> Path:
-    words = f"{time.strftime('%Y%m%d-%H%M%S')} {Path(world.name).stem} {Path(agent.name).stem}"
+def default_folder(*names: str) -> Path:
+    """Make a new folder under runs/, named by the time and these words."""
+    words = " ".join([time.strftime("%Y%m%d-%H%M%S"), *names])
     return new_folder(Path("runs", re.sub(r"[^\w-]+", "-", words)))

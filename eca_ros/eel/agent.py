@@ -2,6 +2,8 @@
 
 from typing import ClassVar
 
+from eca_ros.eel.discovery.signal import RhythmLearner
+from eca_ros.eel.discovery.text import TextLearner
 from eca_ros.eel.learner import EelAgent, Learner
 from eca_ros.eel.parameters import EelParameters
 from eca_ros.eel.sensorimotor.learner import SensorimotorLearner
@@ -16,9 +18,11 @@ class Eel(EelAgent):
     parameters: EelParameters
 
     def make_learner(self) -> Learner:
-        """Pick the representation from what the body senses."""
-        if self.coupling.senses == "symbols":
-            return SymbolLearner(self)
-        if self.coupling.senses == "signal":
-            return SignalLearner(self)
+        """Pick the learner from what the body senses, and whether there is anything to try."""
+        senses, reads_only = self.coupling.senses, len(self.repertoire.outcomes) == 1
+        if senses == "symbols":
+            return TextLearner(self) if reads_only else SymbolLearner(self)
+        if senses == "signal":
+            period = self.parameters.period
+            return RhythmLearner(self, period) if reads_only else SignalLearner(self)
         return SensorimotorLearner(self, self.parameters)

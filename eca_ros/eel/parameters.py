@@ -33,8 +33,17 @@ class MemoryParameters(Parameters):
 
 
 @dataclass(frozen=True)
-class EelParameters(MemoryParameters):
-    """Those of `eel`. From `discount` to `context`, they matter only where no stream is sensed."""
+class DiscoveryParameters(MemoryParameters):
+    """Those that matter where a stream is only read."""
+
+    period: int = parameter(
+        0, "In discovery, roughly the samples in a cycle; 0 measures it.", low=0, high=MAX_PERIOD
+    )
+
+
+@dataclass(frozen=True)
+class EelParameters(DiscoveryParameters):
+    """Those of `eel`. Its own matter only in a body that senses no stream."""
 
     discount: float = parameter(0.9, "The value of a reward one step later.", low=0, high=0.999)
     curiosity: float = parameter(
@@ -50,7 +59,4 @@ class EelParameters(MemoryParameters):
         "open coupling, whose outcomes tell more.",
         low=0,
         high=16,
-    )
-    period: int = parameter(
-        0, "In discovery, roughly the samples in a cycle; 0 measures it.", low=0, high=MAX_PERIOD
     )

@@ -13,7 +13,7 @@ from eca_ros.eel.representation import Pattern, Representation
 from eca_ros.memory.utility import UtilityMemory
 
 SELECTIONS = ("sampling", "top", "random")
-_EXAMINED = 64
+_EXAMINED = 32
 """Rates have no lasting order to index, so a contest examines this many policies, in turn."""
 _PRIOR_WATCH = 3
 """A rate starts from this many steps without a gain for each place in memory."""

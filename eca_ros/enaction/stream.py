@@ -6,6 +6,9 @@ from eca_ros.enaction.agent import Agent
 from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.interaction import Intended
 
+BREAK = -1.0
+"""In a stream of symbols that is only read, this stands between two lines or records."""
+
 _ARGUMENTS = {"symbols": 2, "signal": 0}
 _GAMES = {"symbols": "stripes", "signal": "lorenz"}
 

@@ -18,6 +18,8 @@ RECORD = QoSProfile(depth=5000)
 """For what a recorder must not miss while it lags."""
 SENSOR = QoSProfile(depth=100, reliability=ReliabilityPolicy.BEST_EFFORT)
 """Reads reliable and best-effort publishers alike."""
+DEEP_SENSOR = QoSProfile(depth=5000, reliability=ReliabilityPolicy.BEST_EFFORT)
+"""The same, for a reader that needs every sample and is sometimes busy."""
 
 packer = functools.lru_cache(maxsize=8)(StepPacker)
 """Gives a run's messages of each step as bytes, which rclpy publishes several times sooner."""

@@ -49,12 +49,13 @@ def read_cells(path: Path, column: str) -> list[str]:
 def _opened(path: Path, decimal: str) -> Iterator[_Table]:
     with within(path):
         try:
-            yield _Table(_read_lines(path), decimal)
+            yield _Table(_table_lines(path), decimal)
         except (OSError, csv.Error) as error:
             raise InputError(getattr(error, "strerror", error)) from error
 
 
-def _read_lines(path: Path) -> list[str]:
+def read_text(path: Path) -> str:
+    """Return a text file of any usual encoding, within the limits of a table."""
     if path.stat().st_size > MAX_BYTES or not path.is_file():
         raise InputError(f"a table must be a file of at most {MAX_BYTES >> 20} MiB")
     content = path.read_bytes()
@@ -62,8 +63,12 @@ def _read_lines(path: Path) -> list[str]:
         raise InputError("a signal may have at most 5,000,000 samples; shorten it")
     text = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
     if text is None or "\0" in str(text):
-        raise InputError("this is not text; save it as CSV")
-    return str(text).replace("−", "-").replace("．", ".").splitlines()
+        raise InputError("this is not text; save it as CSV or plain text")
+    return str(text)
+
+
+def _table_lines(path: Path) -> list[str]:
+    return read_text(path).replace("−", "-").replace("．", ".").splitlines()
 
 
 class _Table(Layout):
