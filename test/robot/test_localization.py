@@ -80,3 +80,11 @@ def test_a_real_robot_at_rest_stays_put(shared):
     poses, faults = replayed(shared, "tb4_standard_still_1", "tb4_standard")
     assert np.abs(poses).max() < 0.005
     assert sum(map(bool, faults)) < 0.1 * len(faults)
+
+
+def test_the_sum_of_displacements_stops_drifting_on_known_floor():
+    rig = Rig(room(), slip=0.1, lidar="lds01")
+    reported = Motion()
+    for label in ("step", "turn_left") * 40:
+        reported = reported.then(rig.enact(label).displacement)
+    assert reported.since(rig.base.pose) == pytest.approx((0, 0, 0), abs=0.01)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from robot_rig import AWAY, ROBOTS, Rig, room
 
+from eca_ros import Intended, Motion, make_world
 from eca_ros.robot.body import TICK
 from eca_ros.robot.localization.odometry import STOP, Velocity
 from eca_ros.simulation.arena import Box
@@ -212,3 +213,59 @@ def test_a_flowing_robot_comes_to_rest_before_a_wall():
     assert rig.reports[-1].velocity == STOP
     assert rig.enact("step").label == "bump"
     assert rig.base.pose.x == pytest.approx(1.5, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("robot", "x"), [("tb3_burger", 0.45), ("tb3_burger", 0.6), ("tb4_lite", 0.6)]
+)
+def test_a_shoe_is_met_once_whether_by_the_nose_or_by_the_tail(robot, x):
+    rig = Rig([Box(x, 0.05, 0.1, 0.28, 0.06), *room(-0.8, 1.4, -0.8, 0.8)], robot=robot)
+    contacts = set()
+    for label in ["step", "turn_left", "turn_right", "step", *["turn_left", "step"] * 8]:
+        rig.enact(label)
+        contacts.add(rig.base.contacts)
+        rig.run(4)
+    assert len(contacts - {0}) == 1
+
+
+@pytest.mark.parametrize("degrees", range(0, 360, 45))
+def test_a_round_robot_set_against_a_leg_moves_clear_or_stands_with_a_fault(degrees):
+    leg = Box(0.171 + 0.001 + 0.02, 0, 0.04, 0.04)
+    rig = Rig([leg, *room()], robot="tb4_standard", pose=(0, 0, math.radians(degrees)))
+    if not all(rig.begin("turn_left", 15) for _ in range(4)):
+        assert any("no room to turn" in fault for fault in rig.faults)
+    assert rig.base.contacts == 0
+
+
+def test_a_step_shifts_aside_to_pass_a_narrow_door():
+    jambs = [Box(0.55, 0.42 + 1, 0.1, 2), Box(0.55, -0.1 - 1, 0.1, 2)]
+    rig = Rig([*jambs, *room()], robot="tb4_lite")
+    assert rig.enact("feel_front_wall").label == "feel_front_empty"
+    assert [rig.enact("step").label for _ in range(2)] == ["step", "step"]
+    assert rig.base.contacts == 0
+
+
+@pytest.mark.parametrize("degrees", [45, 90, 180])
+def test_two_robots_that_head_for_one_spot_give_each_other_room(tmp_path, degrees):
+    (tmp_path / "hall.txt").write_text("#" * 13 + "\n" + "#...........#\n" * 11 + "#" * 13)
+    world = make_world("turtlebot", map=str(tmp_path / "hall.txt"), robot="tb4_standard", bodies=2)
+    robots, gaps = [world, *world.others], []
+    for robot, heading in zip(robots, (0, math.radians(degrees)), strict=True):
+        robot.base.place(Motion(3, 3, heading).then(Motion(-1.2)))
+        world.room.show(robot.base)
+    while world.base.time < 12:
+        for robot in robots:
+            robot.advance(Intended("step"))
+        gaps.append(math.dist(*(robot.base.pose[:2] for robot in robots)) - 2 * 0.171)
+    assert 0.06 < min(gaps) < 0.5
+
+
+def test_a_hall_wider_than_the_lidars_reach_is_not_crossed_blind_and_strands_nobody():
+    rig = Rig(room(-3, 20, -9, 9), robot="tb3_waffle")
+    labels = [rig.enact("step").label for _ in range(5)]
+    assert labels[0] == "step"
+    assert labels[-1] == "bump"
+    assert rig.base.pose.x < 0.5 + 1.6
+    rig.enact("turn_left")
+    rig.enact("turn_left")
+    assert [rig.enact("step").label for _ in range(4)] == ["step"] * 4

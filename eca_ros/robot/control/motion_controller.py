@@ -5,6 +5,7 @@ from __future__ import annotations
 import cmath
 import math
 from collections import deque
+from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,8 +17,9 @@ from eca_ros.robot.control import alignment, recovery
 from eca_ros.robot.control.latency import with_timed_sensors
 from eca_ros.robot.control.motions import HELD, NO_ROOM, Ending, Manoeuvre, Pilot
 from eca_ros.robot.control.proving import prove_beams
-from eca_ros.robot.geometry import position, to_start
+from eca_ros.robot.geometry import Array, position, to_start
 from eca_ros.robot.perception import FEELS, NOISE, Feeling, feel, walls_from
+from eca_ros.robot.sensing.grid import RESOLUTION
 
 TURNS = {"turn_left": math.pi / 2, "turn_right": -math.pi / 2}
 
@@ -62,7 +64,7 @@ class MotionController:
         """Carry out one of the turtle's actions."""
         senses, flowing = self._senses, self.rolling and action == "forward"
         self.rolling = False
-        if action in FEELS or not (flowing or senses.still_view > senses.odometry.driven):
+        if action in FEELS or not (flowing or senses.at_rest):
             yield from self._pilot.look()
         self._review_course()
         outcome = yield from with_timed_sensors(self._pilot, self._act(action))
@@ -119,8 +121,11 @@ class MotionController:
         """Turn to `heading` as the lidar measures it, first making room unless `in_place`."""
         pilot = self._pilot
         for _ in range(_TRIES):
+            before, rested = position(self._senses.pose), self._senses.at_rest
             ending = yield from pilot.rotate(heading)
             yield from pilot.look()
+            if rested:
+                self._notice_push(before)
             if abs(wrap(heading - self._senses.pose.yaw)) < _ASKEW:
                 return True
             if ending is Ending.BLOCKED and not in_place:
@@ -207,9 +212,24 @@ class MotionController:
 
     def mark_ahead(self) -> None:
         """Remember that something which the lidar cannot see is along the robot's nose."""
-        footprint = self._senses.profile.footprint
-        width = footprint.half_width + _UNSEEN_SIZE
-        across = np.linspace(-width, width, 2 + int(width / 0.02))
-        depths = np.linspace(0.01, 2 * _UNSEEN_SIZE, 4)[:, None]
-        patch = (footprint.nose(across) + depths + 1j * across).ravel()
-        self._senses.local_map.mark_contact(to_start(self._senses.pose, patch))
+        self._mark(self._senses.pose, self._senses.profile.footprint.nose)
+
+    def _notice_push(self, before: complex) -> None:
+        """After a turn on the spot, blame any shift on a thing that it struck."""
+        senses, view = self._senses, self._senses.local_map.view
+        push = position(senses.pose) - before
+        # Where many beams are silent, scan matching itself may be that far off.
+        if (
+            view
+            and not view.gaps
+            and _SHORT < abs(push) < (radius := senses.profile.footprint.radius)
+        ):
+            self._mark(senses.pose._replace(yaw=cmath.phase(-push)), lambda _: radius)
+
+    def _mark(self, facing: Motion, outline: Callable[[Array], Array | float]) -> None:
+        """Mark a patch ahead of `facing`, from just inside the outline, as its edge is unsure."""
+        width = self._senses.profile.footprint.half_width + _UNSEEN_SIZE
+        across = np.arange(-width, width, RESOLUTION)
+        depths = np.linspace(-RESOLUTION, 2 * _UNSEEN_SIZE, 4)[:, None]
+        patch = (outline(across) + depths + 1j * across).ravel()
+        self._senses.local_map.mark_contact(to_start(facing, patch))

@@ -28,6 +28,7 @@ _CREEP = 0.031
 _CREEP_TURN = 0.101
 _PASSING = 0.13
 """In m/s. Braking from this speed takes under 2 cm."""
+_MOVER_MARGIN = 0.08
 _GAIN = 3.0
 _STEERING = 0.25
 _ARRIVED = 0.001
@@ -170,8 +171,12 @@ class Pilot:
 
     def clearance(self, way: int) -> float:
         """Return how far the floor is known to be free ahead (`way` 1) or behind (-1)."""
-        around = self.senses.local_map.not_free(self.senses.pose)
-        return self.senses.profile.footprint.free_run(around, GUARD, way)
+        senses, footprint = self.senses, self.senses.profile.footprint
+        run = footprint.free_run(senses.local_map.not_free(senses.pose), GUARD, way)
+        if len(movers := senses.local_map.movers.points):
+            wary = footprint.free_run(to_end(senses.pose, movers), _MOVER_MARGIN, way)
+            run = min(run, wary - _MOVER_MARGIN)
+        return run
 
     def _approach_speed(self, distance: float, final: float) -> float:
         """Return the speed from which braking at half the limit leaves `final` at the goal."""
@@ -184,7 +189,12 @@ class Pilot:
         braking = senses.profile.drive.acceleration
         delay = REACTION + senses.period + abs(senses.scan_delay)
         room = max(min(clearance, 10.0) - GUARD, 0.0)
-        return braking * (math.sqrt(delay**2 + 2 * room / braking) - delay)
+        speed = braking * (math.sqrt(delay**2 + 2 * room / braking) - delay)
+        if len(movers := senses.local_map.movers.points):
+            # Whatever moves may come into the path from the side, as fast as the robot goes.
+            gap = senses.profile.footprint.gaps(to_end(senses.pose, movers)).min()
+            speed = min(speed, float(gap) / (2 * delay))
+        return speed
 
     def limited(self, linear: float, angular: float) -> Velocity:
         """Return the nearest velocity that the base's accelerations allow in this tick."""

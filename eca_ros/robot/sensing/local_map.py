@@ -15,6 +15,7 @@ from eca_ros.robot.geometry import NO_POINTS, Array, Points, to_end, to_start
 from eca_ros.robot.profile import Profile
 from eca_ros.robot.sensing.beams import BeamHealth, runs, widened
 from eca_ros.robot.sensing.grid import FREE, RESOLUTION, OccupancyGrid
+from eca_ros.robot.sensing.movers import Movers
 from eca_ros.robot.sensing.view import BEARINGS, WIDE, View, degree
 
 _RADIUS = 2.6
@@ -37,6 +38,7 @@ class LocalMap:
         self.profile = profile
         self.grid = OccupancyGrid(_RADIUS * profile.place_size)
         self.beams = BeamHealth()
+        self.movers = Movers(profile.lidar.rate)
         self.view: View | None = None
         """The newest view that has returns and was not smeared by a turn."""
         self.pose = Motion()
@@ -114,6 +116,7 @@ class LocalMap:
             depths[inside] = np.where(trusted | promising, view.reach, 0)[inside]
             empty = empty | trusted
         self._clear(view, pose, empty, width)
+        self.movers.update(view, pose, depths)
         # The robot stands here, and whatever is in the blind zone is marked as occupied.
         depths = np.maximum(depths, self.profile.stopping_radius)
         turned = degree(BEARINGS - pose.yaw)

@@ -55,6 +55,11 @@ class Senses:
         self.forget()
 
     @property
+    def at_rest(self) -> bool:
+        """Whether the newest scan was taken at rest, and no motion has been commanded since."""
+        return self.still_view > self.odometry.driven
+
+    @property
     def offsets(self) -> tuple[float, float]:
         """How far the stamps of scans and of odometry are behind our clock."""
         return self.scan_freshness.offset, self.odom_freshness.offset
@@ -162,7 +167,7 @@ class Senses:
     def _locate(
         self, localization: Localization, view: View, odometry: Motion, time: float, *, still: bool
     ) -> None:
-        rested = self._rest is not None and self.still_view > self.odometry.driven
+        rested = self._rest is not None and self.at_rest
         if still and not (rested and _within(odometry.since(self._rest or odometry), 0.01, 0.02)):
             localization.settle(view, odometry)
             self._rest, self._matched = odometry, time
