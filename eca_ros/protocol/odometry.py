@@ -17,6 +17,27 @@ _LONGEST_MOVE_TO_ORIGIN = 1.5
 _AT_ORIGIN = 0.05
 
 
+class Bound(NamedTuple):
+    """A limit on a motion, in metres and radians."""
+
+    distance: float
+    angle: float = math.inf
+
+    def holds(self, motion: Motion) -> bool:
+        """Tell whether a motion is within it."""
+        return math.hypot(motion.x, motion.y) <= self.distance and abs(motion.yaw) <= self.angle
+
+
+def jumped(before: Motion, after: Motion, most: Bound, restart: tuple[Bound, Bound] | None) -> bool:
+    """Tell whether odometry moved by more than the body can, or started again from zero.
+
+    `restart` is what counts as zero, and the longest true motion that may happen to end there.
+    """
+    motion = after.since(before)
+    restarted = restart is not None and restart[0].holds(after) and not restart[1].holds(motion)
+    return restarted or not most.holds(motion)
+
+
 class StampedPose(NamedTuple):
     """A pose, stamped in nanoseconds."""
 
@@ -84,11 +105,9 @@ class OdometryTracker:
         return next(sample for sample in self._samples if sample.stamp >= stamp)
 
     def _jumped(self, before: Motion, after: Motion) -> bool:
-        places = math.hypot(after.x - before.x, after.y - before.y) / self._place_size
-        if places <= _LONGEST_MOVE_TO_ORIGIN:
-            return False
-        from_origin = math.hypot(after.x / self._place_size, after.y / self._place_size, after.yaw)
-        return places > _LONGEST_MOVE or from_origin < _AT_ORIGIN
+        size = self._place_size
+        restart = Bound(_AT_ORIGIN * size, _AT_ORIGIN), Bound(_LONGEST_MOVE_TO_ORIGIN * size)
+        return jumped(before, after, Bound(_LONGEST_MOVE * size), restart)
 
     def _clock_went_back(self, stamp: int, newest: int) -> bool:
         """Tell a clock that has started again from a few samples that are merely late."""

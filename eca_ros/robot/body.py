@@ -12,11 +12,11 @@ from eca_ros.enaction.interaction import Enacted, Intended
 from eca_ros.enaction.motion import Motion, Point
 from eca_ros.enaction.parameters import parameter
 from eca_ros.enaction.turtle import TurtleValues, value_parameter
-from eca_ros.robot.control.motion_controller import PATIENCE, MotionController, Outcome
+from eca_ros.robot.control.motion_controller import PATIENCE, ActionResult, MotionController
 from eca_ros.robot.control.motions import Manoeuvre, Pilot
 from eca_ros.robot.localization.odometry import STOP, Velocity
 from eca_ros.robot.profile import Profile, load_profile
-from eca_ros.robot.sensing.custom_actions import Sensor
+from eca_ros.robot.sensing.custom_actions import CustomSensor
 from eca_ros.robot.sensing.hazards import Hazard
 from eca_ros.robot.sensing.reaching import Reaching
 from eca_ros.robot.sensing.scan import Scan
@@ -81,7 +81,7 @@ class Body:
         self._now = self._ticked = self._hazard_since = -math.inf
         self._loss = ""
         self._hazards: list[Hazard] = []
-        self._manoeuvre: Manoeuvre[Outcome] | None = None
+        self._manoeuvre: Manoeuvre[ActionResult] | None = None
         self._origin: Motion | None = None
         """The pose at the last answer."""
         self._restart(profile)
@@ -177,7 +177,7 @@ class Body:
         self.senses.odometry.command(now, elapsed, report.velocity)
         return report
 
-    def _advance(self, manoeuvre: Manoeuvre[Outcome], now: float, elapsed: float) -> Report:
+    def _advance(self, manoeuvre: Manoeuvre[ActionResult], now: float, elapsed: float) -> Report:
         pose = self.senses.pose
         origin = self._origin = self._origin or pose
         self._pilot.advance(now, elapsed)
@@ -219,7 +219,7 @@ class Body:
 
     def _restart(self, profile: Profile) -> None:
         self.senses = Senses(profile)
-        self._sensors = {name: Sensor(action) for name, action in profile.actions.items()}
+        self._sensors = {name: CustomSensor(action) for name, action in profile.actions.items()}
         self._hazard_since = self._ticked = -math.inf
         self._start_afresh("")
 

@@ -1,4 +1,7 @@
-"""Feeling: whether the robot could step to the place in front, on its left or on its right."""
+"""Feeling: whether the robot could step to the place in front, on its left or on its right.
+
+This is a collision check of the footprint along a straight way, against the occupancy grid.
+"""
 
 from __future__ import annotations
 

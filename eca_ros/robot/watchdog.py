@@ -109,7 +109,7 @@ class Watchdog:
         )
 
 
-class Vigil:
+class WatchdogMonitor:
     """Tells the body whether the watchdog lives, which answers every request."""
 
     def __init__(self) -> None:

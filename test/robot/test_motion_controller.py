@@ -247,7 +247,8 @@ def test_a_step_shifts_aside_to_pass_a_narrow_door():
 
 @pytest.mark.parametrize("degrees", [45, 90, 180])
 def test_two_robots_that_head_for_one_spot_give_each_other_room(tmp_path, degrees):
-    (tmp_path / "hall.txt").write_text("#" * 13 + "\n" + "#...........#\n" * 11 + "#" * 13)
+    rows = ["#" * 13, "#>..........#", *["#...........#"] * 10, "#" * 13]
+    (tmp_path / "hall.txt").write_text("\n".join(rows))
     world = make_world("turtlebot", map=str(tmp_path / "hall.txt"), robot="tb4_standard", bodies=2)
     robots, gaps = [world, *world.others], []
     for robot, heading in zip(robots, (0, math.radians(degrees)), strict=True):

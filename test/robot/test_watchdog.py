@@ -3,7 +3,15 @@ from hypothesis import strategies as st
 
 from eca_ros.robot.localization.odometry import STOP, Velocity
 from eca_ros.robot.profile import DriveLimits
-from eca_ros.robot.watchdog import BRAKING, OLDEST, STALE, TIMEOUT, UNSTAMPED, Vigil, Watchdog
+from eca_ros.robot.watchdog import (
+    BRAKING,
+    OLDEST,
+    STALE,
+    TIMEOUT,
+    UNSTAMPED,
+    Watchdog,
+    WatchdogMonitor,
+)
 
 DRIVE = DriveLimits(max_speed=0.22, max_turn_rate=2.84)
 GO = Velocity(0.1, 0.0)
@@ -55,17 +63,17 @@ def test_whatever_is_requested_the_base_stays_within_limits_and_ends_standing(re
 
 
 def test_the_body_blames_the_watchdog_only_for_requests_that_it_ignored():
-    vigil = Vigil()
-    assert vigil.lost(0.0)
-    vigil.hear(0.0)
-    vigil.ask(0.0)
-    assert not vigil.lost(1.0)
-    vigil.ask(1.0)
-    vigil.ask(1.05)
-    assert vigil.lost(1.05)
-    vigil.hear(1.1)
-    assert not vigil.lost(1.1)
-    assert vigil.lost(5.0)
+    monitor = WatchdogMonitor()
+    assert monitor.lost(0.0)
+    monitor.hear(0.0)
+    monitor.ask(0.0)
+    assert not monitor.lost(1.0)
+    monitor.ask(1.0)
+    monitor.ask(1.05)
+    assert monitor.lost(1.05)
+    monitor.hear(1.1)
+    assert not monitor.lost(1.1)
+    assert monitor.lost(5.0)
 
 
 def test_unstamped_requests_pass_only_as_a_live_stream():

@@ -9,7 +9,7 @@ from rclpy.node import Node
 from eca_ros.msg import WatchdogStatus
 from eca_ros.nodes.turtlebot_io.velocity import NEWEST, REQUEST_TOPIC, STATUS_TOPIC, VelocityTopic
 from eca_ros.robot.localization.odometry import STOP, Velocity
-from eca_ros.robot.watchdog import NO_WATCHDOG, Brake, Vigil
+from eca_ros.robot.watchdog import NO_WATCHDOG, Brake, WatchdogMonitor
 from eca_ros.storage.messages.building import Message
 
 
@@ -20,7 +20,7 @@ class VelocityRequests:
         self.emergency = ""
         """The watchdog's words for an emergency stop that holds. They outlast the watchdog."""
         self._fault = ""
-        self._vigil, self._brake = Vigil(), Brake()
+        self._monitor, self._brake = WatchdogMonitor(), Brake()
         self._unconfirmed = False
         self._requests = VelocityTopic(node, REQUEST_TOPIC, "TwistStamped")
         # Matched in advance, as discovery takes longer than a stop may.
@@ -29,20 +29,20 @@ class VelocityRequests:
 
     def trouble(self) -> str:
         """Say why no request would reach the base; empty if it would."""
-        return NO_WATCHDOG if self._vigil.lost(time.monotonic()) else self._fault
+        return NO_WATCHDOG if self._monitor.lost(time.monotonic()) else self._fault
 
     def request(self, velocity: Velocity, *, idle: bool) -> None:
         """Ask for a velocity. An `idle` body falls silent once the base has been stopped."""
         now = time.monotonic()
         self._brake.follow(velocity, now)
         self._unconfirmed |= self._brake.moving
-        if self._unconfirmed and self._vigil.lost(now):
+        if self._unconfirmed and self._monitor.lost(now):
             self._unconfirmed = False
             self._brake.apply(now)
-        if self._brake.engaged(now) and self._vigil.lost(now):
+        if self._brake.engaged(now) and self._monitor.lost(now):
             self._cmd_vel.send(STOP)
         if not idle or self._unconfirmed or self._brake.engaged(now):
-            self._vigil.ask(now)
+            self._monitor.ask(now)
             self._requests.send(velocity)
 
     def close(self) -> None:
@@ -54,8 +54,8 @@ class VelocityRequests:
     def _on_status(self, status: Message) -> None:
         now = time.monotonic()
         # Only a watchdog that has lived all through the braking is known to have sent zero.
-        if not (self._brake.engaged(now) or self._vigil.lost(now)):
+        if not (self._brake.engaged(now) or self._monitor.lost(now)):
             self._unconfirmed = False
-        self._vigil.hear(now)
+        self._monitor.hear(now)
         self._fault, self.emergency = status.fault, status.fault if status.stopped else ""
         self._cmd_vel.use(status.cmd_vel_type)

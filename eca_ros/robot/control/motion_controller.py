@@ -37,7 +37,7 @@ _UNSEEN_SIZE = 0.12
 IN_THE_WAY = "something is in the way; waiting for it to move"
 
 
-class Outcome(NamedTuple):
+class ActionResult(NamedTuple):
     """A label, and where in the senses' frame it happened."""
 
     label: str
@@ -58,9 +58,9 @@ class MotionController:
         self._reviewed: Motion | None = None
         self._walls: dict[int, bool] = {}
         """What was last felt from this place, by the whole degree of its heading."""
-        self._trail = recovery.Trail(pilot.senses.profile.place_size)
+        self._pockets = recovery.PocketDetector(pilot.senses.profile.place_size)
 
-    def enact(self, action: str) -> Manoeuvre[Outcome]:
+    def enact(self, action: str) -> Manoeuvre[ActionResult]:
         """Carry out one of the turtle's actions."""
         senses, flowing = self._senses, self.rolling and action == "forward"
         self.rolling = False
@@ -72,16 +72,16 @@ class MotionController:
         self._labels.append(outcome.label)
         return outcome
 
-    def _act(self, action: str) -> Manoeuvre[Outcome]:
+    def _act(self, action: str) -> Manoeuvre[ActionResult]:
         if action in FEELS:
             feeling = self._feel(FEELS[action])
-            return Outcome(feeling.label(action), feeling.position)
+            return ActionResult(feeling.label(action), feeling.position)
         if action in TURNS:
             self._course = wrap(self._course + TURNS[action])
             # However long it takes: a turn has no other outcome.
             while not (yield from self._turn(self._course)):
                 pass
-            return Outcome(action, self._senses.pose[:2])
+            return ActionResult(action, self._senses.pose[:2])
         return (yield from self._step())
 
     def _facing(self, yaw: float = 0.0) -> Motion:
@@ -106,7 +106,7 @@ class MotionController:
         self._reviewed, self._walls = pose, {}
         seen = walls_from(local_map, self._facing())
         self._course += alignment.squared(*seen, self._senses.profile.place_size)
-        self._course += self._trail.way_out(local_map, self._facing())
+        self._course += self._pockets.way_out(local_map, self._facing())
 
     def _turn(self, heading: float, *, in_place: bool = False) -> Manoeuvre[bool]:
         """Face `heading`, or else stand for a while and say why not."""
@@ -143,7 +143,7 @@ class MotionController:
                 yield from pilot.drive(goal, 1 if run > 0 else -1)
             yield from pilot.look()
 
-    def _step(self) -> Manoeuvre[Outcome]:
+    def _step(self) -> Manoeuvre[ActionResult]:
         pilot, senses = self._pilot, self._senses
         if senses.local_map.beams.unproven() and not self._feel(0.0).wall:
             yield from prove_beams(pilot, partial(self._turn, in_place=True), self._course)
@@ -152,7 +152,7 @@ class MotionController:
             yield from pilot.look()
             start, feeling = self._facing(), self._feel(0.0)
         if feeling.wall:
-            return Outcome("bump", feeling.position)
+            return ActionResult("bump", feeling.position)
         pilot.disturbed = False
         # A pose is truest at rest, so steps flow only for an agent that has been chaining them.
         chaining = ("step", "step") in pairwise([*self._labels, "step"])
@@ -165,13 +165,13 @@ class MotionController:
                 yield from pilot.look()
             senses.refine_pose()
             self.rolling = pilot.velocity.linear > 0
-            return Outcome("step", senses.pose[:2])
+            return ActionResult("step", senses.pose[:2])
         if ending in (Ending.STALLED, Ending.DISTURBED):
             self.mark_ahead()
         yield from self._retreat(start)
         if ending is Ending.STALLED:
             senses.doubt_delays()  # Late scans, too, show no progress.
-        return Outcome("bump", feeling.position)
+        return ActionResult("bump", feeling.position)
 
     def _approach(self, goal: complex, *, through: bool) -> Manoeuvre[Ending]:
         pilot, senses = self._pilot, self._senses
@@ -231,5 +231,6 @@ class MotionController:
         width = self._senses.profile.footprint.half_width + _UNSEEN_SIZE
         across = np.arange(-width, width, RESOLUTION)
         depths = np.linspace(-RESOLUTION, 2 * _UNSEEN_SIZE, 4)[:, None]
-        patch = (outline(across) + depths + 1j * across).ravel()
+        # Nothing is marked behind the axle, which would bar the way back.
+        patch = (np.maximum(outline(across) + depths, RESOLUTION) + 1j * across).ravel()
         self._senses.local_map.mark_contact(to_start(facing, patch))

@@ -1,4 +1,4 @@
-"""Ways out of tight spots, which only irregular rooms or a careless start lead into."""
+"""Recovery behaviours: a search for room to turn, and for a heading that leads out of a pocket."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from eca_ros.robot.perception import GUARD, NOISE, feel
 from eca_ros.robot.profile import Profile
 from eca_ros.robot.sensing.local_map import LocalMap
 
-_TRAIL = 10
+_RECENT_PLACES = 10
 _QUARTERS = [quarter * math.pi / 2 for quarter in range(4)]
 _SLANTS = [sign * math.radians(degrees) for degrees in range(5, 50, 5) for sign in (1, -1)]
 _SWINGS = [0.0, *(sign * angle for angle in (0.1, 0.2, 0.35, 0.5, 0.8, 1.2) for sign in (1, -1))]
@@ -39,12 +39,12 @@ def room_to_turn(points: Points, profile: Profile) -> tuple[float, float] | None
     return plan
 
 
-class Trail:
+class PocketDetector:
     """The last few places, to notice a pocket from which no step along the course leads out."""
 
     def __init__(self, place_size: float) -> None:
         self._apart = 0.6 * place_size
-        self._places: deque[tuple[complex, list[complex]]] = deque(maxlen=_TRAIL)
+        self._places: deque[tuple[complex, list[complex]]] = deque(maxlen=_RECENT_PLACES)
 
     def way_out(self, local_map: LocalMap, pose: Motion) -> float:
         """Note a place, and return the least change of course that leads out of any pocket."""
@@ -58,7 +58,7 @@ class Trail:
         return 0.0
 
     def _pocket(self) -> list[complex]:
-        """Return the places that can be reached from here; none if any is off the trail."""
+        """Return the places that can be reached from here; none if any is not a recent one."""
         pocket: list[complex] = []
         goals = [self._places[-1][0]]
         for goal in goals:

@@ -6,13 +6,15 @@ import math
 from collections import deque
 from typing import NamedTuple
 
-from eca_ros.enaction.motion import Motion, wrap
+from eca_ros.enaction.motion import Motion
+from eca_ros.protocol.odometry import Bound, jumped
 from eca_ros.robot.profile import DriveLimits
 
 _MEMORY = 1.5
 _STAMP_JITTER = 0.03
 _BY_HAND = 0.5
 _LONG_SILENCE = 0.4
+_RESTART = Bound(0.001, 0.005), Bound(0.01, 0.05)
 _SPAN = 0.3
 _OBEYED_WITHIN = 1.0
 
@@ -55,7 +57,7 @@ class Odometry:
 
     def add(self, time: float, pose: Motion) -> bool:
         """Take a sample, and tell whether it follows from the last. If not, start again from it."""
-        continuous = not self._poses or self._could_reach(time, pose)
+        continuous = not (self._poses and self._jumped(time, pose))
         if not continuous:
             self._poses.clear()
         self._poses.append((time, pose))
@@ -115,17 +117,11 @@ class Odometry:
         times = (time for time, _ in reversed(self._poses) if time <= self._poses[-1][0] - _SPAN)
         return next(times, math.inf)
 
-    def _could_reach(self, time: float, pose: Motion) -> bool:
+    def _jumped(self, time: float, pose: Motion) -> bool:
         last_time, last = self._poses[-1]
-        if time - last_time > _LONG_SILENCE and _at_origin(pose) and not _at_origin(last, 10):
-            return False  # The base has restarted.
         elapsed = min(time - last_time, 1.0) + _STAMP_JITTER
-        speed = max(1.2 * self._drive.max_speed, _BY_HAND)
-        return (
-            math.hypot(pose.x - last.x, pose.y - last.y) < speed * elapsed + 0.01
-            and abs(wrap(pose.yaw - last.yaw)) < 1.2 * self._drive.max_turn_rate * elapsed + 0.03
+        most = Bound(
+            max(1.2 * self._drive.max_speed, _BY_HAND) * elapsed + 0.01,
+            1.2 * self._drive.max_turn_rate * elapsed + 0.03,
         )
-
-
-def _at_origin(pose: Motion, millimetres: float = 1) -> bool:
-    return math.hypot(pose.x, pose.y) < millimetres / 1000 and abs(pose.yaw) < millimetres / 200
+        return jumped(last, pose, most, _RESTART if time - last_time > _LONG_SILENCE else None)

@@ -7,7 +7,7 @@ from collections import deque
 from typing import NamedTuple
 
 from eca_ros.enaction.motion import Motion, wrap
-from eca_ros.robot.localization.scan_matching import Match, Reference
+from eca_ros.robot.localization.scan_matching import Match, ReferenceScan
 from eca_ros.robot.sensing.view import View
 
 _TRUSTED = 0.35
@@ -23,7 +23,7 @@ _SPARSE = math.radians(120)
 
 class _Keyframe(NamedTuple):
     pose: Motion
-    reference: Reference
+    reference: ReferenceScan
 
 
 class Localization:
@@ -36,7 +36,7 @@ class Localization:
 
     def __init__(self, odometry: Motion) -> None:
         self._fix, self._odometry = Motion(), odometry
-        self._reference: Reference | None = None
+        self._reference: ReferenceScan | None = None
         self._reference_pose, self._reference_odometry = Motion(), odometry
         self._keyframes: deque[_Keyframe] = deque(maxlen=_MOST_KEYFRAMES)
         self._linear_scale = self._angular_scale = 1.0
@@ -87,7 +87,7 @@ class Localization:
             self._fix, self._odometry = self.pose(odometry), odometry
             self._refer_to(view)
 
-    def _search(self, reference: Reference, view: View, guess: Motion) -> Match:
+    def _search(self, reference: ReferenceScan, view: View, guess: Motion) -> Match:
         """Match from the guess; failing that, suppose that the wheels slipped through a turn."""
         best = reference.match(*view.surfaces, guess)
         if best.agreement < _SURE and abs(guess.yaw) > 0.3:
@@ -124,8 +124,8 @@ class Localization:
         if not known:
             self._keyframes.append(_Keyframe(self._fix, reference))
 
-    def _refer_to(self, view: View) -> Reference:
-        self._reference = Reference(*view.surfaces, sparse=view.silence > _SPARSE)
+    def _refer_to(self, view: View) -> ReferenceScan:
+        self._reference = ReferenceScan(*view.surfaces, sparse=view.silence > _SPARSE)
         self._reference_pose, self._reference_odometry = self._fix, self._odometry
         return self._reference
 

@@ -30,7 +30,7 @@ class Match(NamedTuple):
     """The share of the scan's points that lie on the reference's surfaces."""
 
 
-class Reference:
+class ReferenceScan:
     """The flat things in one scan, against which later scans are placed."""
 
     def __init__(self, points: Points, normals: Points, *, sparse: bool = False) -> None:

@@ -6,14 +6,14 @@ import math
 
 from eca_ros.enaction.interaction import MAX_LENGTH
 from eca_ros.enaction.motion import Point
-from eca_ros.robot.control.motion_controller import Outcome
+from eca_ros.robot.control.motion_controller import ActionResult
 from eca_ros.robot.control.motions import Manoeuvre, Pilot
 from eca_ros.robot.localization.odometry import STOP
 from eca_ros.robot.profile import SensorAction
 from eca_ros.robot.sensing.freshness import Freshness
 
 
-class Sensor:
+class CustomSensor:
     """The newest reading for one `SensorAction`."""
 
     def __init__(self, action: SensorAction) -> None:
@@ -33,11 +33,13 @@ class Sensor:
         elif position is not None and not math.hypot(*position) < MAX_LENGTH / 2:
             self._flaw = f"{self._action.topic} gives a position that is not finite"
 
-    def enact(self, pilot: Pilot) -> Manoeuvre[Outcome]:
+    def enact(self, pilot: Pilot) -> Manoeuvre[ActionResult]:
         """Wait for a sound reading that was made after the robot came to rest."""
         asked = pilot.now
         yield from pilot.look()
         while self._flaw or self._freshness.time < asked or self._freshness.trouble(pilot.now):
             pilot.complaint = self._freshness.trouble(pilot.now) or self._flaw
             yield STOP
-        return Outcome(self._label, self._position and pilot.senses.pose.to_start(self._position))
+        return ActionResult(
+            self._label, self._position and pilot.senses.pose.to_start(self._position)
+        )

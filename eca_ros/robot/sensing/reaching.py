@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from eca_ros.enaction.errors import unknown
-from eca_ros.robot.control.motion_controller import Outcome
+from eca_ros.robot.control.motion_controller import ActionResult
 from eca_ros.robot.control.motions import Manoeuvre, Pilot
 from eca_ros.robot.things import REACH, Thing
 
@@ -38,7 +38,9 @@ class Reaching:
         """Forget where things are: the pose is lost."""
         self._spent = []
 
-    def enact(self, action: str, pilot: Pilot, motion: Manoeuvre[Outcome]) -> Manoeuvre[Outcome]:
+    def enact(
+        self, action: str, pilot: Pilot, motion: Manoeuvre[ActionResult]
+    ) -> Manoeuvre[ActionResult]:
         """Carry out `motion`, which is the body's own way to enact `action`."""
         outcome = yield from motion
         self._interactions += 1

@@ -7,6 +7,7 @@ from collections import deque
 from typing import NamedTuple
 
 from eca_ros.enaction.motion import Motion
+from eca_ros.protocol.odometry import Bound
 from eca_ros.robot.geometry import NO_POINTS
 from eca_ros.robot.localization.odometry import Odometry
 from eca_ros.robot.localization.pose import Localization
@@ -22,6 +23,7 @@ _MATCH_MOVING = 0.35
 _MATCH_STANDING = 1.0
 _SHORTEST_SWEEP = 0.1
 _CREEPING = 0.005
+_SAME_SPOT = Bound(0.01, 0.02)
 _BRAKING = 0.05
 _SURELY_STOPPED = 1.0
 _IN_STEP = 0.1
@@ -159,7 +161,7 @@ class Senses:
             return
         resting = end - self.period - self.odometry.driven - self.odometry.lag
         noise = 5 if resting > _SURELY_STOPPED else 1
-        still = resting > _BRAKING and _within(moved, 0.002 * noise, 0.004 * noise)
+        still = resting > _BRAKING and Bound(0.002 * noise, 0.004 * noise).holds(moved)
         self._locate(localization, view, odometry, end, still=still)
         self.local_map.see(view, localization.pose(odometry), moving=moved.x > _CREEPING)
         self.pose = localization.pose(self.odometry.pose)
@@ -168,7 +170,7 @@ class Senses:
         self, localization: Localization, view: View, odometry: Motion, time: float, *, still: bool
     ) -> None:
         rested = self._rest is not None and self.at_rest
-        if still and not (rested and _within(odometry.since(self._rest or odometry), 0.01, 0.02)):
+        if still and not (rested and _SAME_SPOT.holds(odometry.since(self._rest or odometry))):
             localization.settle(view, odometry)
             self._rest, self._matched = odometry, time
         elif time - self._matched > (_MATCH_STANDING if still else _MATCH_MOVING):
@@ -176,7 +178,3 @@ class Senses:
             self._matched = time
         self._unmatched = None if still or self._matched == time else (view, odometry)
         self.still_view = time if still else -math.inf
-
-
-def _within(motion: Motion, distance: float, angle: float) -> bool:
-    return math.hypot(motion.x, motion.y) < distance and abs(motion.yaw) < angle

@@ -11,7 +11,7 @@ import numpy as np
 
 from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.motion import Motion, wrap
-from eca_ros.robot.control.motion_controller import Outcome
+from eca_ros.robot.control.motion_controller import ActionResult
 from eca_ros.robot.control.motions import Manoeuvre, Pilot
 from eca_ros.robot.geometry import NO_POINTS, Points, position, to_end, to_start
 from eca_ros.robot.localization.odometry import STOP
@@ -85,7 +85,9 @@ class Sight(Reaching):
         """Note the pose, so that a late image is read from where it was taken."""
         self._poses.append((now, pose))
 
-    def enact(self, action: str, pilot: Pilot, motion: Manoeuvre[Outcome]) -> Manoeuvre[Outcome]:
+    def enact(
+        self, action: str, pilot: Pilot, motion: Manoeuvre[ActionResult]
+    ) -> Manoeuvre[ActionResult]:
         """Look; or carry out `motion`, and see the floor before a step covers it."""
         if action == "forward":
             yield from self._see(pilot)
@@ -93,13 +95,13 @@ class Sight(Reaching):
             yield from super().enact(action, pilot, self._look(pilot) if action == LOOK else motion)
         )
 
-    def _look(self, pilot: Pilot) -> Manoeuvre[Outcome]:
+    def _look(self, pilot: Pilot) -> Manoeuvre[ActionResult]:
         yield from pilot.look()
         picture, pose = yield from self._see(pilot)
         if not picture.sightings:
-            return Outcome(NOTHING, None)
+            return ActionResult(NOTHING, None)
         thing, seen = picture.sightings[0]
-        return Outcome(thing.sight, pose.to_start((seen.real, seen.imag)))
+        return ActionResult(thing.sight, pose.to_start((seen.real, seen.imag)))
 
     def _reached(self, pilot: Pilot, here: complex) -> Manoeuvre[list[tuple[Thing, complex]]]:
         mats = []
