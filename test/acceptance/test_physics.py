@@ -48,6 +48,6 @@ def test_a_burger_is_never_stuck_in_turtlebot3_world(shared, agent):
     places = {(round(x / 0.5), round(y / 0.5)) for x, y in path}
     print(len(places), "places visited")
     assert scores["contacts"] == 0
-    assert len(places) >= 12
+    assert len(places) >= 15
     for first in range(0, INTERACTIONS, 100):
         assert max(math.dist(path[first], point) for point in path[first : first + 100]) > 0.3
