@@ -114,6 +114,7 @@ class Parameters:
     def of(cls: type[P], settings: Mapping[str, Any]) -> P:
         """Return these parameters with `settings` in place of the defaults."""
         names = [each.name for each in fields(cls)]
+        settings = {cls.retired.get(name) or name: value for name, value in settings.items()}
         for name in settings:
             if name not in names:
                 raise unknown("parameter", str(name), names)
