@@ -105,6 +105,8 @@ WORLDS = {
     "blind_grid": Preset("eca_ros.worlds.classic.mazes:BlindGrid"),
     "coloured_room": Preset("eca_ros.worlds.classic.mazes:ColouredRoom"),
     "t_maze": Preset("eca_ros.worlds.classic.mazes:TMaze"),
+    "load_unload": Preset("eca_ros.worlds.classic.trips:LoadUnload"),
+    "heaven_hell": Preset("eca_ros.worlds.classic.trips:HeavenHell"),
     "tiger": Preset("eca_ros.worlds.classic.games:Tiger"),
     "rock_paper_scissors": Preset("eca_ros.worlds.classic.games:RockPaperScissors"),
     "kuhn_poker": Preset("eca_ros.worlds.classic.games:KuhnPoker"),

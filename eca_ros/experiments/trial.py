@@ -149,6 +149,9 @@ def _evaluate(
             if 0 < bounds.episodes == episodes:
                 break
     scores = {"eval_valence": total / (agent.age - began)}
+    if "trivial_valence" in (known := world.scores()):
+        least, most = known["trivial_valence"], known["best_valence"]
+        scores["eval_share"] = (scores["eval_valence"] - least) / (most - least)
     if episodes or bounds.episodes:
         scores |= {
             "eval_episodes": float(episodes),

@@ -87,4 +87,5 @@ class Pomdp(World, Generic[S]):
         """Return the valence, and its share of the way from a trivial policy to the optimum."""
         valence = sum(self._rewards) / len(self._rewards) if self._rewards else math.nan
         share = (valence - self.trivial_valence) / (self.best_valence - self.trivial_valence)
-        return {"valence": valence, "best_valence": self.best_valence, "share": share}
+        bounds = {"trivial_valence": self.trivial_valence, "best_valence": self.best_valence}
+        return {"valence": valence, **bounds, "share": share}

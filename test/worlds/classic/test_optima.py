@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from eca_ros import live, make_agent, make_world
+from eca_ros import Intended, live, make_agent, make_world
 
 TASKS = [
     "cheese", "tiger", "blind_grid", "rock_paper_scissors", "kuhn_poker", "woods101", "maze6",
-    "coloured_room",
+    "coloured_room", "heaven_hell",
 ]  # fmt: skip
 
 
@@ -73,6 +73,19 @@ def test_the_t_maze_is_scored_from_earning_nothing(length):
     world = make_world("t_maze", length=length)
     assert world.best_valence == pytest.approx(optimum(world), abs=1e-4)
     assert trivial(world) <= world.trivial_valence
+
+
+def test_load_unload_is_scored_against_a_cart_that_never_turns_early():
+    world = make_world("load_unload")
+    # Even a cart that knew its state would need 14 moves, each made nine times in ten.
+    assert world.best_valence == pytest.approx(0.9 / 14, abs=1e-4)
+    assert world.trivial_valence == pytest.approx(trivial(world), abs=1e-4)
+    label, earned = "right:road:0", []
+    for _ in range(20_000):
+        _, seen, reward = world.enact(Intended(label)).label.split(":")
+        label = {"load": "right:road:0", "unload": "left:road:0"}.get(seen, label)
+        earned.append(float(reward))
+    assert np.mean(earned) == pytest.approx(world.best_valence, rel=0.01)
 
 
 def test_the_world_draws_by_its_table():
