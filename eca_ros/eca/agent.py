@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from eca_ros.eca.composites import Composites
-from eca_ros.eca.sequential.system import SequenceParameters, Sequences
+from eca_ros.eca.sequential.parameters import SequenceParameters
+from eca_ros.eca.sequential.system import Sequences
 from eca_ros.eca.spatial.parameters import SpatialParameters
 from eca_ros.eca.spatial.system import SpatialSystem
 from eca_ros.eca.timeline import Timeline
@@ -36,7 +37,7 @@ class Eca(Agent):
         super().__init__(coupling, **options)
         self.composites = Composites(self.repertoire, self.parameters.memory)
         self.timeline = Timeline(self.composites)
-        self.sequences = Sequences(self.composites, self.parameters)
+        self.sequences = Sequences(self.composites, self.parameters, self.seed)
         self.spatial: SpatialSystem | None = None
         """Made when the first position or displacement comes."""
         self._proposals: list[tuple[tuple[int, ...], str, float]] = []
@@ -60,11 +61,12 @@ class Eca(Agent):
     def assimilate(self, number: int, enacted: Enacted) -> None:
         """Follow the timeline, and let the system that is in charge learn."""
         timeline, spatial, learning = self.timeline, self.spatial, self.learning
+        watching = timeline.intended is None
         timeline.advance(number, learning=False)
         if spatial is None and (enacted.position or enacted.displacement):
             spatial = self.spatial = SpatialSystem(self.composites, self.parameters)
         if not (spatial and spatial.approaches.mobile):
-            self.sequences.record(number, enacted, learning=learning)
+            self._record(number, enacted, watching=watching)
         elif learning and enacted.reward is not None:
             self.composites.reward(number, enacted.reward)
         if spatial:
@@ -80,6 +82,11 @@ class Eca(Agent):
             self.sequences.forget(forgotten)
             if spatial:
                 spatial.habits.forget(forgotten)
+
+    def _record(self, number: int, enacted: Enacted, *, watching: bool) -> None:
+        self.sequences.record(number, enacted, learning=self.learning)
+        if watching:  # No decision will make it learn.
+            self.sequences.catch_up(learning=self.learning)
 
     def forget_situation(self) -> None:
         """Drop the intended scheme, the contexts and the places."""
@@ -105,6 +112,9 @@ class Eca(Agent):
                 for steps, source, weight in self._proposals
             ]
         )
+        if not (self.spatial and self.spatial.approaches.mobile):
+            memories = tuple((label(number), age) for number, age in self.sequences.recalled())
+            explanation = explanation._replace(memories=memories)
         if self.spatial is None:
             return explanation
         return explanation._replace(
@@ -128,6 +138,12 @@ class Eca(Agent):
             "spatial": self.spatial and self.spatial.snapshot(),
             "proposals": self._proposals,
         }
+
+    def migrate(
+        self, snapshot: dict[str, Any], format_version: int, parameters: Mapping[str, Any]
+    ) -> dict[str, Any]:
+        """Bring the Sequential System's state up to date."""
+        return snapshot | {"sequences": self.sequences.migrate(snapshot["sequences"])}
 
     def restore(self, snapshot: Mapping[str, Any]) -> None:
         """Take all that `snapshot` holds."""

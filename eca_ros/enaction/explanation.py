@@ -52,6 +52,8 @@ class Explanation(NamedTuple):
     """The places that its plan goes through, in the same frame. The last is where it leads."""
     purpose: str = ""
     """Why it goes there, in a few words."""
+    memories: Sequence[tuple[str, int]] = ()
+    """The remembered interactions that decided for `sequence`, each with how many steps back."""
 
     def to_json(self) -> str:
         """Return the text that the `decision` topic carries."""
@@ -77,6 +79,7 @@ class Explanation(NamedTuple):
             tuple(data.get("pose", ())),
             tuple((x, y) for x, y in data.get("route", ())),
             data.get("purpose", ""),
+            tuple((label, age) for label, age in data.get("memories", ())),
         )
 
 

@@ -1,97 +1,131 @@
-"""Cues: one interaction, some steps back, that tells what an action will earn now."""
+"""Cues: one interaction, at any distance back, that tells what an action will earn now."""
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Mapping
-from typing import Any
+import math
+from collections import OrderedDict, deque
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from eca_ros.eca.composites import FORGETTING
-from eca_ros.memory.utility import UtilityMemory
+from eca_ros.eca.sequential.model import SURPRISING
 
-MOST_CUES = 256
-PROVEN = 5.0
-"""The squared error, in spans of values, that a delay must have saved before it is heeded."""
+MOST_CUES = 8192
+"""The most estimates that are kept. The one that was longest out of use goes first."""
+MOST_RECALLED = 32
+"""How many different interactions are remembered, however long ago each was last enacted."""
+PROVEN = 1.5
+"""The squared error, in spans of rewards, that an anchor must have saved before it is heeded."""
 
 _MOST_SAVED = 4 * PROVEN
 _AVERAGED = 100
 _NEAREST = 2
+_Key = tuple[int, int, int]
+
+
+class Cue(NamedTuple):
+    """An earlier interaction, and the reward that it foretells."""
+
+    number: int
+    age: int
+    """How many steps back it lies: 1 for the latest interaction."""
+    reward: float
 
 
 class Cues:
-    """Sequences with a gap, for what lies too far back to be a context.
+    """Sequences with a gap, which a context would have to learn for every way to fill it.
 
-    A context that reaches back k steps must be learned for every way to fill the gap. A cue
-    ignores the gap, and is heeded only at a delay that has foretold rewards better than contexts.
+    An anchor says where to look. A positive one is a fixed delay. A negative one, ~number, looks
+    from that primitive back to when it was enacted before, and takes the best cue on the way.
     """
 
-    def __init__(self, reach: int) -> None:
-        self.delay = 0
-        """How many steps back the cue lies; 0 while no delay is proven."""
-        self._recent: deque[int] = deque(maxlen=reach)
-        self._saved = [0.0] * (reach + 1)
-        # By cue, then by delay and action: how often, and the mean reward.
-        self._rewards: dict[int, dict[tuple[int, int], tuple[int, float]]] = {}
-        self._utility: UtilityMemory[int] = UtilityMemory(MOST_CUES, FORGETTING)
+    _estimates: OrderedDict[_Key, tuple[float, int, float]]
+    """By anchor, cue and action: the squared error saved, the trials and the mean reward."""
+    _saved: dict[int, float]
+    """By anchor: the squared error that its best cues have saved."""
+    _recent: deque[int]
+    """The latest primitives, the latest first."""
+    _enacted: dict[int, int]
+    """When each primitive was last enacted, the latest last."""
+    _time: int
+    _present: dict[int, list[int]]
+    """The primitives that each anchor finds now."""
 
-    def foretell(self, action: int) -> float | None:
-        """Return the reward that the present cue foretells for `action`, if it does."""
-        if not 0 < self.delay <= len(self._recent):
-            return None
-        known = self._rewards.get(self._recent[self.delay - 1], {}).get((self.delay, action))
-        return known[1] if known else None
+    def __init__(self, reach: int) -> None:
+        self._estimates = OrderedDict()
+        self._recent = deque(maxlen=reach)
+        self._saved, self._enacted, self._present = {}, {}, {}
+        self._time = 0
+
+    def anchor(self, number: int) -> int | None:
+        """Return the best anchor that is proven for the step after a primitive, if any is."""
+        saved = self._saved
+        anchors = filter(saved.__contains__, (~number, *range(_NEAREST, len(self._recent) + 1)))
+        best = max(anchors, key=saved.__getitem__, default=None)
+        return best if best and saved[best] > PROVEN else None
+
+    def heeded(self, actions: Iterable[int]) -> dict[int, Cue]:
+        """Return the cue that the proven anchor finds for each action, where it finds one."""
+        anchor = self.anchor(self._recent[0]) if self._recent else None
+        if anchor is None:
+            return {}
+        cues = {}
+        for action in actions:
+            keys = ((anchor, number, action) for number in self._present.get(anchor, ()))
+            if known := list(filter(self._estimates.__contains__, keys)):
+                key = self._best(known)
+                age = anchor if anchor > 0 else self._time - self._enacted[key[1]] + 1
+                cues[action] = Cue(key[1], age, self._estimates[key][2])
+        return cues
 
     def learn(self, action: int, reward: float, expected: float, span: float) -> None:
         """Take in the reward of an action, and the one that the contexts `expected`."""
-        recent, saved = self._recent, self._saved
-        if len(recent) < _NEAREST:
-            return
-        self._rewards.setdefault(recent[0], {})
-        self._utility.decay()
-        self._utility.reinforce(recent[0])
-        for cue in self._utility.trim():
-            del self._rewards[cue]
-        # A cue must halve the error, or luck would prove one in time.
-        allowed = ((reward - expected) / span) ** 2 / 2
-        for delay, cue in enumerate(recent, 1):
-            rewards = self._rewards.get(cue)
-            if delay >= _NEAREST and rewards is not None:
-                count, mean = rewards.get((delay, action)) or (0, expected)
-                gain = saved[delay] + allowed - ((reward - mean) / span) ** 2
-                saved[delay] = min(max(gain, -_MOST_SAVED), _MOST_SAVED)
-                count = min(count + 1, _AVERAGED)
-                rewards[delay, action] = count, mean + (reward - mean) / count
-        best = max(saved)
-        self.delay = saved.index(best) if best > PROVEN else 0
+        error, estimates = ((reward - expected) / span) ** 2, self._estimates
+        surprised = error > SURPRISING**2
+        for anchor, numbers in self._present.items():
+            if not surprised and anchor not in self._saved:
+                continue
+            saved = self._saved.setdefault(anchor, 0.0)
+            # A cue must halve the error, or luck would prove one in time. Once it is heeded, the
+            # contexts share in its success, and it need only match them.
+            allowed = error if saved > PROVEN else error / 2
+            keys = [(anchor, number, action) for number in numbers]
+            known = list(filter(estimates.__contains__, keys))
+            if known:
+                miss = (reward - estimates[self._best(known)][2]) / span
+                self._saved[anchor] = _bounded(saved + allowed - miss * miss)
+            for key in keys if surprised else known:
+                saved, trials, mean = estimates.pop(key, (0.0, 0, expected))
+                miss = (reward - mean) / span
+                trials += trials < _AVERAGED
+                saved = _bounded(saved + error / 2 - miss * miss)
+                estimates[key] = saved, trials, mean + (reward - mean) / trials
+        while len(estimates) > MOST_CUES:
+            estimates.popitem(last=False)
 
     def follow(self, number: int) -> None:
         """Take in the primitive that was just enacted."""
+        if not self._recent.maxlen:
+            return
+        self._time += 1
         self._recent.appendleft(number)
+        enacted = self._enacted
+        previous = enacted.pop(number, 0)
+        self._present = {n: [each] for n, each in enumerate(self._recent, 1) if n >= _NEAREST}
+        self._present[~number] = [each for each in reversed(enacted) if enacted[each] > previous]
+        enacted[number] = self._time
+        if len(enacted) > MOST_RECALLED:
+            del enacted[next(iter(enacted))]
 
     def forget_situation(self) -> None:
         """Forget the recent primitives."""
         self._recent.clear()
+        self._enacted, self._present = {}, {}
 
-    def snapshot(self) -> dict[str, Any]:
-        """Return the cues as JSON data."""
-        return {
-            "delay": self.delay,
-            "recent": list(self._recent),
-            "saved": self._saved,
-            "rewards": [
-                [cue, [[*key, *known] for key, known in rewards.items()]]
-                for cue, rewards in self._rewards.items()
-            ],
-            "utility": self._utility.snapshot(),
-        }
+    def _best(self, keys: list[_Key]) -> _Key:
+        """Return the cue that has saved most; of equals, the latest."""
+        return keys[0] if len(keys) == 1 else max(keys, key=lambda key: self._estimates[key][0])
 
-    def restore(self, snapshot: Mapping[str, Any]) -> None:
-        """Make these new cues the ones that gave `snapshot`."""
-        self.delay = int(snapshot["delay"])
-        self._recent.extend(snapshot["recent"])
-        self._saved = list(map(float, snapshot["saved"]))
-        self._rewards = {
-            cue: {(delay, action): (int(count), float(mean)) for delay, action, count, mean in rows}
-            for cue, rows in snapshot["rewards"]
-        }
-        self._utility.restore(snapshot["utility"])
+
+def _bounded(saved: float) -> float:
+    """Keep evidence from growing so strong that a changed world could not undo it."""
+    return saved if abs(saved) < _MOST_SAVED else math.copysign(_MOST_SAVED, saved)

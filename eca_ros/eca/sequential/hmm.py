@@ -1,0 +1,176 @@
+"""A hidden Markov model with actions: learned by stepwise EM, and planned over its beliefs.
+
+Learning is Baum-Welch on minibatches (Liang and Klein, 2009). Planning is point-based value
+iteration (Pineau, Gordon and Thrun, 2003).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Integers = NDArray[np.int64]
+
+PRIOR = 0.1
+"""How many trials the prior counts for, in each state and action."""
+BURN_IN = 4
+"""The first steps of a replayed stretch only settle the belief, and are not counted."""
+
+_NEGLIGIBLE = 1e-6
+_UNLIKELY = 1e-4
+_ONE_THREAD = 2**18
+
+
+class Alphabet(NamedTuple):
+    """What a model knows of each symbol."""
+
+    number: Integers
+    """Its primitive."""
+    action: Integers
+    reward: Floats
+    discount: Floats
+    """0 for a symbol that ends an episode."""
+    unit: float
+    """Of rewards and values, which keeps them within single precision."""
+
+
+class HiddenMarkovModel:
+    """Each symbol has a matrix: the probability of it and of the next state, given its action."""
+
+    alphabet: Alphabet
+    counts: Floats
+    """The expected count of each [symbol, state, next state]."""
+    belief: Floats
+    alphas: Floats
+    """The alpha vectors: what each of some plans is worth in each state."""
+
+    def __init__(self, states: int, alphabet: Alphabet, random: np.random.Generator) -> None:
+        self.alphabet = alphabet
+        # Uneven counts let the states come to differ.
+        self.counts = random.random((len(alphabet.action), states, states), np.float32) ** 4
+        self.counts *= 10 / states
+        self.alphas = np.zeros((1, states), np.float32)
+        self.restored()
+        self.belief = self.stationary
+
+    def restored(self) -> None:
+        """The M step, smoothed toward what each action gives from any state."""
+        action = self.alphabet.action
+        self.by_action: Floats = np.eye(action.max() + 1, dtype=np.float32)[:, action]
+        """Multiplying by this sums over the symbols of each action."""
+        ones = np.ones(self.counts.shape[1], np.float32)
+        arrivals = ones @ self.counts + PRIOR
+        arrivals *= (PRIOR / (self.by_action @ arrivals.sum(1))[action])[:, None]
+        self.matrices = self.counts + arrivals[:, None, :]
+        departures = self.matrices @ ones
+        self.trials: Floats = self.by_action @ departures
+        """By action and state."""
+        self.matrices /= self.trials[action][:, :, None]
+        self.emissions: Floats = departures / self.trials[action]
+        self.stationary: Floats = self.trials.sum(0) / self.trials.sum()
+        """The belief of one who remembers nothing."""
+
+    def follow(self, symbol: int) -> float:
+        """Revise the belief by Bayes' rule, and return how likely the symbol was."""
+        if symbol >= len(self.matrices):
+            self.belief = self.stationary
+            return 0.0
+        joint = self.belief @ self.matrices[symbol]
+        likelihood = float(joint.sum())
+        self.belief = joint / likelihood
+        return likelihood
+
+    def resize(self, alphabet: Alphabet, states: int) -> None:
+        """Make room for new symbols, and keep only the `states` that are most used."""
+        self.alphas *= self.alphabet.unit / alphabet.unit
+        self.alphabet = alphabet
+        if states < len(self.belief):
+            kept = np.argsort(-self.stationary, kind="stable")[:states]
+            self.counts = np.ascontiguousarray(self.counts[:, kept][:, :, kept])
+            self.alphas = np.ascontiguousarray(self.alphas[:, kept])
+            self.belief = self.belief[kept] / self.belief[kept].sum()
+        if new := len(alphabet.action) - len(self.counts):
+            self.counts = np.pad(self.counts, ((0, new), (0, 0), (0, 0)))
+        if self.counts.shape != self.matrices.shape:
+            self.restored()
+
+    def train(self, stretches: Integers, rate: float, total: int) -> Floats:
+        """Move the counts by `rate` toward those of stretches[time, which], scaled to `total`.
+
+        Return the belief at the end of each stretch.
+        """
+        (length, batch), states = stretches.shape, len(self.belief)
+        forward = np.empty((length + 1, batch, 1, states), np.float32)
+        backward = np.ones((length + 1, batch, states, 1), np.float32)
+        forward[0] = self.stationary
+        for time in range(length):
+            joint = forward[time] @ self.matrices[stretches[time]]
+            forward[time + 1] = joint / joint.sum(2, keepdims=True)
+        for time in range(length - 1, BURN_IN - 1, -1):
+            joint = self.matrices[stretches[time]] @ backward[time + 1]
+            scale = forward[time] @ joint
+            backward[time + 1] /= scale
+            backward[time] = joint / scale
+        before = forward[BURN_IN:-1].reshape(-1, states)
+        after = backward[BURN_IN + 1 :].reshape(-1, states)
+        seen = stretches[BURN_IN:].ravel()
+        after *= rate * total / len(seen)
+        self.counts *= 1 - rate
+        for symbol in np.flatnonzero(np.bincount(seen)):
+            at = seen == symbol
+            self.counts[symbol] += _product(before[at].T, after[at]) * self.matrices[symbol]
+        self.counts *= self.counts > _NEGLIGIBLE  # Subnormal numbers are slow.
+        self.restored()
+        return forward[-1, :, 0]
+
+    def plan(self, beliefs: Floats) -> None:
+        """Back up the alpha vectors once, at `beliefs` and at the certainty of each state."""
+        symbols, states, _ = self.matrices.shape
+        points = np.concatenate([np.eye(states, dtype=np.float32), beliefs])
+        ahead = _product(self.matrices, np.ascontiguousarray(self.alphas.T))
+        best = np.concatenate([ahead.argmax(2), _product(beliefs, ahead).argmax(2)], 1)
+        chosen = ahead[np.arange(symbols), :, best.T]
+        alphas = (self.by_action * self.alphabet.discount) @ chosen + self._rewards()
+        actions = (alphas @ points[:, :, None]).argmax(1)[:, 0]
+        self.alphas = alphas[np.arange(len(points)), actions]
+
+    def look_ahead(self) -> tuple[Floats, Floats, Floats]:
+        """Return each action's value and reward, and the probability of each symbol."""
+        (likely,) = (self.belief > _UNLIKELY).nonzero()
+        joint = self.belief[likely] @ self.matrices[:, likely] / self.belief[likely].sum()
+        ahead = _product(joint, self.alphas.T).max(1) * self.alphabet.discount
+        chances = self.emissions @ self.belief
+        rewards = self.by_action @ (chances * self.alphabet.reward)
+        return rewards + self.by_action @ ahead, rewards, chances
+
+    def depth(self, latest: Sequence[int]) -> int:
+        """Return the fewest of the `latest` symbols that alone lead to the present best action."""
+        best = _product(self.belief @ self.matrices, self.alphas.T).argmax(1)
+        ahead = (self.matrices @ self.alphas[best][:, :, None])[:, :, 0]
+        values = self._rewards() + (self.by_action * self.alphabet.discount) @ ahead
+        choice = (values @ self.belief).argmax()
+        for depth, symbol in enumerate(latest):
+            if (values @ self.stationary).argmax() == choice or symbol >= len(self.matrices):
+                return depth
+            # Carry the values one step back in time. Their scale does not affect the choice.
+            values = values @ self.matrices[symbol].T
+            values /= np.abs(values).max() or 1
+        return len(latest)
+
+    def _rewards(self) -> Floats:
+        """Return the expected reward by action and state."""
+        return (self.by_action * self.alphabet.reward) @ self.emissions
+
+
+def _product(left: Floats, right: Floats) -> Floats:
+    """Multiply in blocks that are too small for OpenBLAS to share among threads.
+
+    Threads make a step many times slower on a busy machine, and their number changes the rounding.
+    """
+    rows = max(_ONE_THREAD // (right.shape[-2] * right.shape[-1]), 2)
+    blocks = [left[..., row : row + rows, :] @ right for row in range(0, left.shape[-2], rows)]
+    return np.concatenate(blocks, -2)

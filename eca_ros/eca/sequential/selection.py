@@ -1,0 +1,109 @@
+"""Which model acts: a bandit with two arms, paid by what each earns when it does not explore."""
+
+from __future__ import annotations
+
+import enum
+import math
+from dataclasses import dataclass
+
+from eca_ros.eca.sequential.model import RECENT
+
+TURN = 100
+"""The steps for which one model acts."""
+WARM_UP = 10
+"""The first turns, which go to the contexts: they learn from far fewer steps."""
+RETRIAL = 0.8
+"""The worse model is tried again while its recent tests are fewer than this times √(all)."""
+
+
+class Phase(enum.Enum):
+    """What a turn is for."""
+
+    CURIOUS = enum.auto()
+    """The contexts act, with the bonus for novelty alone."""
+    EXPLORING = enum.auto()
+    """A model acts with every bonus."""
+    TESTING = enum.auto()
+    """The same model acts with none, and what it earns is its score."""
+
+
+@dataclass(slots=True)
+class _Score:
+    mean: float = 0.0
+    tests: float = 0.0
+    """Discounted with age."""
+
+
+class Selection:
+    """Turns come in pairs: a model explores, and is then tested.
+
+    Prediction alone cannot judge a model. One that has learned little can still predict the loop
+    that it is stuck in.
+    """
+
+    turns: int
+    phase: Phase
+    beliefs_act: bool
+    """Whether this turn goes to the belief model, and not to the contexts."""
+    beliefs_best: bool
+    """Whether the belief model is the one to act with learning off."""
+    content: bool
+    """Whether the contexts' last turn was rewarded, with no surprise, where harm is possible."""
+    _contexts: _Score
+    _beliefs: _Score
+    _variance: float
+    """Of a test's score."""
+    _steps: int
+    _earned: float
+    _surprised: bool
+
+    def __init__(self) -> None:
+        self.turns = self._steps = 0
+        self.phase = Phase.CURIOUS
+        self.beliefs_act = self.beliefs_best = self.content = self._surprised = False
+        self._contexts, self._beliefs = _Score(), _Score()
+        self._variance = self._earned = 0.0
+
+    def add(self, reward: float, *, surprised: bool) -> bool:
+        """Count a step of this turn, and return whether the turn is over."""
+        self._steps += 1
+        self._earned += reward / TURN
+        self._surprised |= surprised
+        return self._steps >= TURN
+
+    def next_turn(self, *, beliefs_fit: bool, cautious: bool) -> None:
+        """Score the turn that is over, and give out the next."""
+        self.turns += 1
+        if self.phase is Phase.TESTING:
+            self._score()
+        going_well = self._earned > 0 and not self._surprised and not self.beliefs_act
+        self.content = cautious and going_well
+        self._steps, self._earned, self._surprised = 0, 0.0, False
+        if self.content or self.turns < WARM_UP:
+            self.phase, self.beliefs_act, self.beliefs_best = Phase.CURIOUS, False, False
+            return
+        # The belief model generalises better, so the contexts must win by more than luck.
+        lead = self._contexts.mean - self._beliefs.mean
+        luck = self._standard_error(self._contexts) + self._standard_error(self._beliefs)
+        self.beliefs_best = beliefs_fit and self._beliefs.tests > 0 and lead <= luck
+        if self.phase is Phase.EXPLORING:
+            self.phase, self.beliefs_act = Phase.TESTING, self.beliefs_act and beliefs_fit
+            return
+        worse = self._contexts if self.beliefs_best else self._beliefs
+        retried = worse.tests < RETRIAL * math.sqrt(self._contexts.tests + self._beliefs.tests)
+        self.phase = Phase.EXPLORING
+        self.beliefs_act = beliefs_fit and self.beliefs_best != retried
+
+    def _score(self) -> None:
+        window = 1 + RECENT * self.turns
+        for each in self._contexts, self._beliefs:
+            each.tests *= window / (window + 1)
+        score = self._beliefs if self.beliefs_act else self._contexts
+        error = self._earned - score.mean
+        if score.tests:
+            self._variance += (error**2 * score.tests / (score.tests + 1) - self._variance) / window
+        score.tests += 1
+        score.mean += error / score.tests
+
+    def _standard_error(self, score: _Score) -> float:
+        return math.sqrt(self._variance / max(score.tests, 1))
