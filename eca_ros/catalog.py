@@ -190,7 +190,7 @@ def decode_agent(content: bytes, *, agent: str | None = None) -> Agent:
     """Return the agent that `encode_agent` gave."""
 
     def make(name: str, coupling: Coupling, seed: int, parameters: Mapping[str, Any]) -> Agent:
-        return _remake(_vouched(name, agent), coupling, seed, parameters)
+        return _remake(_trusted_name(name, agent), coupling, seed, parameters)
 
     return saved_agent.decode(content, make)
 
@@ -213,7 +213,7 @@ def restart_run(run: Run, *, agent: str | None = None) -> Agent:
     if run.state:
         restarted = decode_agent(run.state, agent=agent)
     else:
-        restarted = _remake(_vouched(run.agent, agent), run.coupling, run.seed, run.parameters)
+        restarted = _remake(_trusted_name(run.agent, agent), run.coupling, run.seed, run.parameters)
     restarted.learning = run.learning
     return restarted
 
@@ -222,7 +222,7 @@ def _remake(name: str, coupling: Coupling, seed: int, saved: Mapping[str, Any]) 
     return make_agent(name, coupling, seed=seed, **agent_class(name).Parameters.migrate(saved))
 
 
-def _vouched(recorded: str, requested: str | None) -> str:
+def _trusted_name(recorded: str, requested: str | None) -> str:
     """Name the agent to make for a file that says `recorded`, which alone may not load code."""
     if recorded in AGENTS or recorded in _installed("agents"):
         if requested not in (None, recorded):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 
-from eca_ros.analysis.drives.drive import Drive
+from eca_ros.analysis.drives.drive import RecordedDrive
 from eca_ros.analysis.runs.trace import LABEL_COLUMNS, Trace
 from eca_ros.analysis.spreadsheet import csv_text
 from eca_ros.enaction.motion import Motion
@@ -19,7 +19,7 @@ def steps_csv(traces: Sequence[Trace]) -> str:
     return csv_text([*names, "run_id"], rows)
 
 
-def scans_csv(drives: Sequence[Drive]) -> str:
+def scans_csv(drives: Sequence[RecordedDrive]) -> str:
     """Return a row for each scan of each drive: where it was taken, and what it felt."""
     rows = (
         [

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from eca_ros.analysis.drives.drive import Drive
+from eca_ros.analysis.drives.drive import RecordedDrive
 from eca_ros.analysis.recording import Recording
 from eca_ros.analysis.runs import games
 from eca_ros.analysis.runs.scores import Scored
@@ -53,7 +53,7 @@ def summarize_run(scored: Scored) -> Summary:
     }
 
 
-def summarize_drive(drive: Drive) -> Summary:
+def summarize_drive(drive: RecordedDrive) -> Summary:
     """Describe an ordinary drive."""
     sensors = drive.sensors
     felt = Counter(

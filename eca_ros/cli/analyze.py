@@ -6,15 +6,17 @@ import argparse
 import math
 import os
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from eca_ros.cli.output import cell, print_json, print_table
 from eca_ros.enaction.text import printable
 from eca_ros.storage.atomic import fresh_path
 
-Summary = Mapping[str, Any]
+if TYPE_CHECKING:
+    from eca_ros.analysis.summary import Summary
+
 _BRIEF = 20
 
 

@@ -21,9 +21,9 @@ if TYPE_CHECKING:
     from eca_ros.experiments.design import Design
     from eca_ros.experiments.differences import Difference
     from eca_ros.experiments.journal import Journal
-    from eca_ros.experiments.results import Row, Summary
-    from eca_ros.experiments.sweep_file import Column
-    from eca_ros.experiments.trial import Outcome
+    from eca_ros.experiments.results import ConditionSummary, Row
+    from eca_ros.experiments.sweep_file import ScoreColumn
+    from eca_ros.experiments.trial import TrialResult
 
 _MAX_JOBS = 1024
 _ERRORS_SHOWN = 5
@@ -94,7 +94,7 @@ def _locate(file: Path) -> Path:
 
 def _complete(
     design: Design, journal: Journal, jobs: int, scheduler: str | None
-) -> dict[int, Outcome]:
+) -> dict[int, TrialResult]:
     from rich import progress
     from rich.console import Console
 
@@ -141,7 +141,7 @@ def _list_conditions(design: Design, *, as_json: bool) -> None:
 
 
 def _print_data(
-    summaries: list[Summary], folder: Path, files: list[Path], tests: list[Row]
+    summaries: list[ConditionSummary], folder: Path, files: list[Path], tests: list[Row]
 ) -> None:
     conditions = [
         {
@@ -159,7 +159,7 @@ def _print_data(
     )
 
 
-def _print_summaries(summaries: list[Summary], columns: list[Column]) -> None:
+def _print_summaries(summaries: list[ConditionSummary], columns: list[ScoreColumn]) -> None:
     rows = []
     for each in summaries:
         done = len(each.counted)
@@ -181,7 +181,7 @@ def _print_differences(tests: list[Difference]) -> None:
         print_table(table.rows, table.header)
 
 
-def _pooled(column: Column, pooled: Estimate | None, runs: int) -> str:
+def _pooled(column: ScoreColumn, pooled: Estimate | None, runs: int) -> str:
     from eca_ros.experiments.results import SHARES
 
     if pooled is not None and column.statistic != "mean":
@@ -197,7 +197,7 @@ def _pooled(column: Column, pooled: Estimate | None, runs: int) -> str:
     return text if pooled.n == runs else f"{text} ({pooled.n:,})"
 
 
-def _warn(design: Design, summaries: list[Summary]) -> int:
+def _warn(design: Design, summaries: list[ConditionSummary]) -> int:
     known = {name: None for each in summaries for name in each.scores}
     for name, _ in design.scores:
         if known and name not in known:

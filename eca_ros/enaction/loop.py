@@ -39,7 +39,7 @@ class Decision(NamedTuple):
     """Exactly what was learned; None where the intention was dropped by an interruption."""
 
 
-class Life:
+class StepCounter:
     """Numbers an agent's steps from 1, and gives the record of each."""
 
     def __init__(self, agent: Agent) -> None:
@@ -90,18 +90,18 @@ def together(
 
     Yield each decision with the number of its body. One that has had its `steps` stands still.
     """
-    bodies, lives = [world, *world.others], list(map(Life, agents))
+    bodies, counters = [world, *world.others], list(map(StepCounter, agents))
     if len(agents) != len(bodies):
         raise InputError(f"the world has {len(bodies)} bodies, and {len(agents)} agents came")
-    members = list(enumerate(zip(lives, bodies, strict=True)))
-    left = math.inf if steps is None else steps * len(lives)
+    members = list(enumerate(zip(counters, bodies, strict=True)))
+    left = math.inf if steps is None else steps * len(counters)
     while left > 0 and not world.finished:
-        for number, (life, body) in members:
-            if steps is not None and life.step > steps:
+        for number, (counter, body) in members:
+            if steps is not None and counter.step > steps:
                 body.wait()
-            elif (enacted := body.advance(life.intend())) is not None:
+            elif (enacted := body.advance(counter.intend())) is not None:
                 left -= 1
-                yield number, life.learn(enacted)
+                yield number, counter.learn(enacted)
 
 
 def body_namespace(number: int) -> str:

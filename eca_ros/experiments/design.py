@@ -19,8 +19,8 @@ from eca_ros.experiments.inputs import files_read
 from eca_ros.experiments.sweep_file import (
     MAX_RUNS,
     Axis,
-    Column,
     Entry,
+    ScoreColumn,
     SweepFile,
     WorldEntry,
     at_line,
@@ -72,7 +72,7 @@ class Design:
     """A sweep that is checked and ready to run."""
 
     conditions: list[Condition]
-    scores: list[Column]
+    scores: list[ScoreColumn]
     """Those to show in the table and the plots; empty for all."""
     files: Sequence[str] = ()
     """What was read to check it. A run may find these in a cache, and not open them again."""

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from eca_ros.analysis.statistics import Estimate, estimate, holm, paired_p
-from eca_ros.experiments.results import Summary
+from eca_ros.experiments.results import ConditionSummary
 
 MOST_FOR_ALL_PAIRS = 6
 """More agents than this in a world are each compared with the first alone."""
@@ -27,9 +27,9 @@ class Difference(NamedTuple):
     """Adjusted for all the comparisons of this score in the sweep."""
 
 
-def differences(summaries: Sequence[Summary], scores: Sequence[str]) -> list[Difference]:
+def differences(summaries: Sequence[ConditionSummary], scores: Sequence[str]) -> list[Difference]:
     """Test each score of each pair of agents that share a world and some seeds."""
-    worlds: dict[str, list[Summary]] = {}
+    worlds: dict[str, list[ConditionSummary]] = {}
     for each in summaries:
         worlds.setdefault(each.condition.world.title(), []).append(each)
     found = [
@@ -45,12 +45,16 @@ def differences(summaries: Sequence[Summary], scores: Sequence[str]) -> list[Dif
     return found
 
 
-def _pairs(rivals: Sequence[Summary]) -> Iterator[tuple[Summary, Summary]]:
+def _pairs(
+    rivals: Sequence[ConditionSummary],
+) -> Iterator[tuple[ConditionSummary, ConditionSummary]]:
     pairs = itertools.combinations(rivals, 2)
     return pairs if len(rivals) <= MOST_FOR_ALL_PAIRS else itertools.islice(pairs, len(rivals) - 1)
 
 
-def _compare(one: Summary, other: Summary, scores: Sequence[str]) -> Iterator[Difference]:
+def _compare(
+    one: ConditionSummary, other: ConditionSummary, scores: Sequence[str]
+) -> Iterator[Difference]:
     ours, theirs = _by_seed(one), _by_seed(other)
     # Two runs that both only repeat earlier ones are no further evidence.
     fresh = set(one.counted), set(other.counted)
@@ -69,7 +73,7 @@ def _compare(one: Summary, other: Summary, scores: Sequence[str]) -> Iterator[Di
             yield Difference(*names, score, estimate(gaps), paired_p(gaps))
 
 
-def _by_seed(summary: Summary) -> dict[tuple[int, object], int]:
+def _by_seed(summary: ConditionSummary) -> dict[tuple[int, object], int]:
     """Return the index of each run that succeeded, by its seed and its start."""
     runs = enumerate(zip(summary.condition.trials, summary.outcomes, strict=True))
     return {

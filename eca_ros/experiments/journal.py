@@ -18,7 +18,7 @@ from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.parameters import Value
 from eca_ros.experiments.design import Design
 from eca_ros.experiments.inputs import digest
-from eca_ros.experiments.trial import Outcome
+from eca_ros.experiments.trial import TrialResult
 from eca_ros.storage.user_code import import_source
 
 NAME = "journal.jsonl"
@@ -109,15 +109,15 @@ class Journal:
                 self._files.add(entry["file"])
         return True
 
-    def read(self) -> Iterator[tuple[int, Outcome]]:
+    def read(self) -> Iterator[tuple[int, TrialResult]]:
         """Yield each run that succeeded, with its number."""
         for entry in self._entries():
             if isinstance(entry, list):
                 number, scores, steps, curves, stream = entry
                 packed = {name: array("d", curve) for name, curve in curves.items()}
-                yield number, Outcome(scores, tuple(steps), packed, stream)
+                yield number, TrialResult(scores, tuple(steps), packed, stream)
 
-    def add(self, number: int, outcome: Outcome) -> None:
+    def add(self, number: int, outcome: TrialResult) -> None:
         """Record a run that succeeded. One that failed is left to be tried again."""
         if not outcome.error:
             self.add_files(outcome.files)

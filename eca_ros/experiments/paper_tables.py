@@ -11,16 +11,16 @@ from eca_ros.analysis.spreadsheet import csv_text
 from eca_ros.analysis.statistics import Estimate
 from eca_ros.analysis.tables import Table, figure, with_interval
 from eca_ros.experiments.differences import Difference
-from eca_ros.experiments.results import Row, Summary
-from eca_ros.experiments.sweep_file import Column
+from eca_ros.experiments.results import ConditionSummary, Row
+from eca_ros.experiments.sweep_file import ScoreColumn
 from eca_ros.storage.atomic import replace_file
 
 _LEAST_P = 0.001
 
 
 def write_paper_tables(
-    summaries: Sequence[Summary],
-    columns: Sequence[Column],
+    summaries: Sequence[ConditionSummary],
+    columns: Sequence[ScoreColumn],
     tests: Sequence[Difference],
     folder: Path,
 ) -> list[Path]:
@@ -64,7 +64,7 @@ def difference_table(tests: Sequence[Difference]) -> Table:
     return Table(["World", "Agents", "Score", "Pairs", "Difference [95%]", "p (Holm)"], rows, 3)
 
 
-def _summary_table(summaries: Sequence[Summary], columns: Sequence[Column]) -> Table:
+def _summary_table(summaries: Sequence[ConditionSummary], columns: Sequence[ScoreColumn]) -> Table:
     titles = [
         score_title(score) + (" [95%]" if statistic == "mean" else f", {statistic}")
         for score, statistic in columns
@@ -81,7 +81,7 @@ def _summary_table(summaries: Sequence[Summary], columns: Sequence[Column]) -> T
     return Table(["World", "Agent", "Runs", *titles], rows, 2)
 
 
-def _cell(summary: Summary, column: Column) -> str:
+def _cell(summary: ConditionSummary, column: ScoreColumn) -> str:
     pooled = summary.scores.get(column.score, Estimate(0))
     if column.statistic == "mean":
         return with_interval(pooled, len(summary.counted))

@@ -18,7 +18,7 @@ from matplotlib.figure import Figure
 
 from eca_ros.analysis.captions import Style, score_title, styles
 from eca_ros.analysis.statistics import Estimate
-from eca_ros.experiments.results import Summary
+from eca_ros.experiments.results import ConditionSummary
 from eca_ros.storage.atomic import replace_file
 
 MAX_PANELS = 12
@@ -50,7 +50,9 @@ Lines = Mapping[str, Mapping[str, Line]]
 Styles = Mapping[str, Style]
 
 
-def write_plots(summaries: list[Summary], scores: Sequence[str], folder: Path) -> list[Path]:
+def write_plots(
+    summaries: list[ConditionSummary], scores: Sequence[str], folder: Path
+) -> list[Path]:
     """Write the scores and each world's learning curves in each format, and return their paths."""
     scores = scores[:MAX_PANELS]
     if not scores:
@@ -76,7 +78,7 @@ def _styles(agents: Mapping[str, str]) -> Styles:
     return dict(zip(agents, styles(list(agents.values())), strict=True))
 
 
-def _comparison(summaries: list[Summary], scores: Sequence[str]) -> Figure:
+def _comparison(summaries: list[ConditionSummary], scores: Sequence[str]) -> Figure:
     """Draw the scores against a numeric parameter if one is swept, and otherwise by condition."""
     one_world = len({each.condition.world.label for each in summaries}) == 1
     side, key = _numeric_axis(summaries)
@@ -96,7 +98,7 @@ def _comparison(summaries: list[Summary], scores: Sequence[str]) -> Figure:
     return by_value or _dots(lines, drawn, scores, title)
 
 
-def _numeric_axis(summaries: list[Summary]) -> tuple[str, str]:
+def _numeric_axis(summaries: list[ConditionSummary]) -> tuple[str, str]:
     for side in ("world", "agent"):
         variants = [getattr(each.condition, side) for each in summaries]
         for key in variants[0].varied:

@@ -12,8 +12,8 @@ from eca_ros.analysis.runs.independence import independent
 from eca_ros.analysis.spreadsheet import csv_text
 from eca_ros.analysis.statistics import Estimate, estimate, proportion
 from eca_ros.experiments.design import Condition, Design
-from eca_ros.experiments.sweep_file import Column
-from eca_ros.experiments.trial import Outcome
+from eca_ros.experiments.sweep_file import ScoreColumn
+from eca_ros.experiments.trial import TrialResult
 from eca_ros.storage.atomic import replace_file
 
 Row = dict[str, Any]
@@ -25,11 +25,11 @@ WAITS = ("settled_step", "settled_since_swap")
 """The scores whose NaN means never, so that it ranks last for the median and the most."""
 
 
-class Summary(NamedTuple):
+class ConditionSummary(NamedTuple):
     """What the runs of one condition say together."""
 
     condition: Condition
-    outcomes: list[Outcome]
+    outcomes: list[TrialResult]
     scores: dict[str, Estimate]
     curves: dict[str, Curve]
     counted: list[int]
@@ -47,7 +47,7 @@ class Summary(NamedTuple):
         return {"agent": agent.label, "world": world.label, **self.condition.settings}
 
 
-def summarise(design: Design, outcomes: Mapping[int, Outcome]) -> list[Summary]:
+def summarise(design: Design, outcomes: Mapping[int, TrialResult]) -> list[ConditionSummary]:
     """Pool each condition's runs, in the file's order whatever the order in which they ended."""
     summaries, first = [], 0
     for condition in design.conditions:
@@ -64,18 +64,18 @@ def summarise(design: Design, outcomes: Mapping[int, Outcome]) -> list[Summary]:
             scores |= dict.fromkeys(
                 missed, Estimate(0, median=math.inf, least=math.inf, most=math.inf)
             )
-        summaries.append(Summary(condition, own, scores, _curves(done), counted))
+        summaries.append(ConditionSummary(condition, own, scores, _curves(done), counted))
     return summaries
 
 
-def shown_columns(design: Design, summaries: list[Summary]) -> list[Column]:
+def shown_columns(design: Design, summaries: list[ConditionSummary]) -> list[ScoreColumn]:
     """Return the table's columns: those chosen, or else the mean of each score with a value."""
     present = _union([name for name, of in each.scores.items() if of.n] for each in summaries)
     known = _union(each.scores for each in summaries)
-    return [each for each in design.scores if each.score in known] or [*map(Column, present)]
+    return [each for each in design.scores if each.score in known] or [*map(ScoreColumn, present)]
 
 
-def run_rows(summaries: list[Summary]) -> list[Row]:
+def run_rows(summaries: list[ConditionSummary]) -> list[Row]:
     """Return one row for each run."""
     rows: list[Row] = []
     for summary in summaries:
@@ -90,7 +90,7 @@ def run_rows(summaries: list[Summary]) -> list[Row]:
     return rows
 
 
-def write_tables(summaries: list[Summary], folder: Path) -> list[Path]:
+def write_tables(summaries: list[ConditionSummary], folder: Path) -> list[Path]:
     """Write runs.csv, summary.csv and curves.csv, and return their paths."""
     by_condition = [
         {**summary.identity, "score": name, **pooled._asdict()}
@@ -116,7 +116,7 @@ def write_tables(summaries: list[Summary], folder: Path) -> list[Path]:
     return [folder / name for name in tables]
 
 
-def _counted(condition: Condition, outcomes: list[Outcome]) -> list[int]:
+def _counted(condition: Condition, outcomes: list[TrialResult]) -> list[int]:
     done = [index for index, outcome in enumerate(outcomes) if not outcome.error]
     runs = [
         (
@@ -144,7 +144,7 @@ def _pool(name: str, numbers: list[float]) -> Estimate:
     return pooled
 
 
-def _curves(outcomes: list[Outcome]) -> dict[str, Curve]:
+def _curves(outcomes: list[TrialResult]) -> dict[str, Curve]:
     """Pool the curves at the steps that all runs share, since games differ in length."""
     grids = {outcome.steps for outcome in outcomes}
     shared = sorted(set.intersection(*map(set, grids))) if grids else []

@@ -29,7 +29,7 @@ class Axis(NamedTuple):
     values: list[str]
 
 
-class Column(NamedTuple):
+class ScoreColumn(NamedTuple):
     """A column of the table: a score, and the field of its `Estimate` that is shown."""
 
     score: str
@@ -99,11 +99,11 @@ def _seeds(given: Any) -> list[int]:
     return seeds
 
 
-def _column(given: Any) -> Column:
+def _column(given: Any) -> ScoreColumn:
     statistic, _, score = str(given).partition(" ")
     if score and statistic in {"mean", "median", "least", "most"}:
-        return Column(score.strip(), statistic)
-    return Column(str(given))
+        return ScoreColumn(score.strip(), statistic)
+    return ScoreColumn(str(given))
 
 
 def _typed(declaration: Declaration) -> PlainValidator:
@@ -180,7 +180,7 @@ class SweepFile(_Closed, frozen=True):
     steps: _Count = 0
     shuffle: Annotated[bool, _typed(Declaration(False, ""))] = False
     evaluate: _Bounds = _Bounds()
-    scores: _Listed[Annotated[Column, PlainValidator(_column)]] = []
+    scores: _Listed[Annotated[ScoreColumn, PlainValidator(_column)]] = []
 
 
 def read_sweep(path: Path) -> SweepFile:

@@ -51,7 +51,7 @@ class Trial(NamedTuple):
     evaluate: Evaluation | None = None
 
 
-class Outcome(NamedTuple):
+class TrialResult(NamedTuple):
     """A trial's final scores and their history, or why it failed."""
 
     scores: Mapping[str, float] = {}
@@ -65,16 +65,16 @@ class Outcome(NamedTuple):
     """What the run read."""
 
 
-def attempt(trial: Trial) -> Outcome:
+def attempt(trial: Trial) -> TrialResult:
     """Run a trial. Whatever its agent or its world raises becomes its error."""
     try:
         # Users' code may print, and stdout is kept for the results.
         with contextlib.redirect_stdout(sys.stderr), files_read() as files:
             outcome = _run(trial)
     except InputError as error:
-        return Outcome(error=f"{error}{_where(error, ours=False)}")
+        return TrialResult(error=f"{error}{_where(error, ours=False)}")
     except (Exception, SystemExit) as error:  # noqa: BLE001
-        return Outcome(error=f"{error!r:.500}{_where(error, ours=True)}")
+        return TrialResult(error=f"{error!r:.500}{_where(error, ours=True)}")
     return outcome._replace(files=files)
 
 
@@ -88,7 +88,7 @@ def _where(error: BaseException, *, ours: bool) -> str:
     return "".join(f" at {frame.filename}, line {frame.lineno}" for frame in found)
 
 
-def _run(trial: Trial) -> Outcome:
+def _run(trial: Trial) -> TrialResult:
     # Users' code that draws from the global generators must not depend on the runs before it.
     random.seed(trial.seed)
     np.random.seed(trial.seed % 2**32)  # noqa: NPY002
@@ -105,7 +105,7 @@ def _run(trial: Trial) -> Outcome:
     }
     if trial.evaluate:
         scores |= _evaluate(agent, world, trial.evaluate, in_episode=in_episode)
-    return Outcome(scores, tuple(history), curves, stream)
+    return TrialResult(scores, tuple(history), curves, stream)
 
 
 def _train(agent: Agent, world: World, steps: int) -> tuple[dict[int, dict[str, float]], bool, int]:

@@ -12,15 +12,15 @@ from typing import Any
 import joblib
 
 from eca_ros.enaction.errors import InputError
-from eca_ros.experiments.trial import Outcome, Trial, attempt
+from eca_ros.experiments.trial import Trial, TrialResult, attempt
 
 CONNECT_SECONDS = 10
 
-Results = Generator[tuple[int, Outcome], None, None]
-_DIED = Outcome(error="its process died, perhaps for lack of memory")
+Results = Generator[tuple[int, TrialResult], None, None]
+_DIED = TrialResult(error="its process died, perhaps for lack of memory")
 
 
-def _numbered(number: int, trial: Trial) -> tuple[int, Outcome]:
+def _numbered(number: int, trial: Trial) -> tuple[int, TrialResult]:
     return number, attempt(trial)
 
 
@@ -83,10 +83,10 @@ def on_cluster(trials: Mapping[int, Trial], address: str) -> Results:
             yield numbers[future.key], _collect(future)
 
 
-def _collect(future: Any) -> Outcome:
+def _collect(future: Any) -> TrialResult:
     try:
-        outcome: Outcome = future.result()
+        outcome: TrialResult = future.result()
     except Exception as error:  # noqa: BLE001
-        return Outcome(error=f"the cluster could not run it: {error!r:.500}")
+        return TrialResult(error=f"the cluster could not run it: {error!r:.500}")
     future.release()
     return outcome

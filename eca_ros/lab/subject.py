@@ -12,7 +12,7 @@ from eca_ros import catalog
 from eca_ros.enaction.agent import Agent
 from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.interaction import Intended
-from eca_ros.enaction.loop import Life
+from eca_ros.enaction.loop import StepCounter
 from eca_ros.enaction.world import World
 from eca_ros.lab.history import History
 from eca_ros.storage.agents.checkpoints import Checkpoints
@@ -71,8 +71,8 @@ class Subject:
         """Enact the agent's intention, or a person's in its stead. The agent learns from either."""
         if self.world.finished:
             return
-        intended = self._life.intend()
-        decision = self._life.learn(self.world.enact(steered or intended))
+        intended = self._counter.intend()
+        decision = self._counter.learn(self.world.enact(steered or intended))
         assert decision.enacted is not None  # noqa: S101
         self._writer.add(decision)
         self.surprised = decision.enacted.label != intended.label
@@ -141,7 +141,7 @@ class Subject:
 
     def _begin_run(self, *, resumed: bool) -> None:
         run = catalog.describe_run(self.agent, resumed=resumed)
-        self._life = Life(self.agent)
+        self._counter = StepCounter(self.agent)
         self._writer = RunWriter(self._bag, run, self.agent, self.world, namespace=self._namespace)
 
     def _choice(self) -> tuple[Intended, Any] | None:

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from eca_ros.enaction.agent import Agent
 from eca_ros.enaction.errors import InputError
-from eca_ros.enaction.loop import Decision, Life
+from eca_ros.enaction.loop import Decision, StepCounter
 from eca_ros.protocol.odometry import OdometryTracker, StampedPose
 from eca_ros.protocol.wire import (
     GAME_OVER,
@@ -71,7 +71,7 @@ class AgentSide:
     @property
     def step(self) -> int:
         """The number of the next intention, or of the one that is out."""
-        return self._life.step
+        return self._counter.step
 
     @property
     def stamp(self) -> int:
@@ -159,7 +159,7 @@ class AgentSide:
 
     def _begin(self) -> None:
         self.run_id = new_id()
-        self._life = Life(self.agent)
+        self._counter = StepCounter(self.agent)
         self._output.begin(self.run_id)
 
     def _ask(self, now: float) -> None:
@@ -167,7 +167,9 @@ class AgentSide:
             self._adopt()
         if self.body.uses_odometry and not self._odometry.anchor():
             return
-        self._request = Request(self.body.id, self.run_id, self._life.step, self._life.intend())
+        self._request = Request(
+            self.body.id, self.run_id, self._counter.step, self._counter.intend()
+        )
         self._asked = self._sent = now
         self._connected = True
         self._output.send(self._request)
@@ -193,7 +195,7 @@ class AgentSide:
             return False
         # Should the agent refuse this answer, the intention is repeated.
         self._reply = None
-        self._unrecorded = self._life.learn(enacted)
+        self._unrecorded = self._counter.learn(enacted)
         if self.body.uses_odometry:
             self._odometry.advance(reply.stamp)
         self._request, self._learned = None, reply
@@ -218,4 +220,4 @@ class AgentSide:
         self._fault_time = _NEVER
         if self._connected:
             self._connected = False
-            self._output.record(self._life.interrupt())
+            self._output.record(self._counter.interrupt())

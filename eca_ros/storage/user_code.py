@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import importlib.util
 import sys
+import threading
 import traceback
 from pathlib import Path
 from types import ModuleType
@@ -12,12 +13,16 @@ from urllib.parse import quote
 
 from eca_ros.enaction.errors import InputError
 
+_IMPORTING = threading.RLock()
+"""A second thread, as in a Dask worker, must not get a module that is half run."""
+
 
 def import_source(source: str) -> ModuleType:
     """Import `package.module` or `file.py`, once."""
     try:
         if source.endswith(".py"):
-            return _run_file(Path(source))
+            with _IMPORTING:
+                return _run_file(Path(source))
         return importlib.import_module(source)
     except (ImportError, OSError, SyntaxError, ValueError) as error:
         hint = f"; for the file, write {source}.py" if Path(f"{source}.py").is_file() else ""

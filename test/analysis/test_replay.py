@@ -5,7 +5,7 @@ from recordings import altered, changed, messages, record, step_of, within, writ
 
 from eca_ros import catalog, live, load_agent, make_agent, make_world
 from eca_ros.cli.main import main
-from eca_ros.enaction.loop import Life
+from eca_ros.enaction.loop import StepCounter
 from eca_ros.storage.bags.run_writer import RunWriter
 
 
@@ -40,7 +40,7 @@ def test_a_resumed_and_interrupted_run_replays(tmp_path, replay):
     world = make_world("small_loop")
     agent = make_agent("eca-paper", world.coupling)
     list(live(agent, world, 40))
-    life = Life(agent)
+    life = StepCounter(agent)
     with RunWriter(tmp_path / "bag", catalog.describe_run(agent), agent, world) as writer:
         for step in range(60):
             writer.add(life.learn(world.enact(life.intend())) if step % 7 else life.interrupt())

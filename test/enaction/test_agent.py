@@ -4,7 +4,7 @@ import pytest
 
 from eca_ros import Coupling, Enacted, InputError, Interaction, make_agent
 from eca_ros.catalog import encode_agent
-from eca_ros.enaction.loop import Life
+from eca_ros.enaction.loop import StepCounter
 
 ACTIONS = [Interaction(name, action=name, value=0) for name in "abcdefgh"]
 
@@ -32,7 +32,7 @@ def test_an_open_coupling_admits_an_outcome_of_the_intended_action():
 
 
 def test_a_dropped_intention_takes_a_step_and_is_not_learned():
-    life = Life(make_agent("random", Coupling(ACTIONS)))
+    life = StepCounter(make_agent("random", Coupling(ACTIONS)))
     dropped, learned = life.interrupt(), life.learn(Enacted("a"))
     assert (dropped.step, dropped.enacted) == (1, None)
     assert (learned.step, learned.enacted, life.agent.age) == (2, Enacted("a"), 1)

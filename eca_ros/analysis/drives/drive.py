@@ -43,7 +43,7 @@ class Frame(NamedTuple):
 
 
 @dataclass
-class Drive:
+class RecordedDrive:
     """What an ordinary bag says of one robot."""
 
     sensors: Sensors
@@ -67,22 +67,22 @@ class Drive:
         return float(np.hypot(*np.diff(table[:, 2:4], axis=0).T)[driven].sum())
 
 
-def find_drives(recording: Recording, robot: str | None = None) -> list[Drive]:
-    """Relive each robot that no agent ran. `robot` is a profile; by default it is guessed."""
+def find_drives(recording: Recording, robot: str | None = None) -> list[RecordedDrive]:
+    """Analyse each robot that no agent ran. `robot` is a profile; by default it is guessed."""
     stated = load_profile(robot) if robot else None
     ran = {trace.namespace for trace in recording.traces}
     robots, notes = read_sensors(recording.bag, without=ran)
     recording.notes += notes
-    return [relive(sensors, stated) for sensors in robots]
+    return [analyse_drive(sensors, stated) for sensors in robots]
 
 
-def relive(sensors: Sensors, stated: Profile | None) -> Drive:
+def analyse_drive(sensors: Sensors, stated: Profile | None) -> RecordedDrive:
     """Feel each scan from where it was taken, and let a fresh `eca` learn from the drive."""
     profile = sensors.inspection.profile(stated)
     odometry = np.frombuffer(sensors.poses).reshape(-1, 5)
     arrivals = np.array([arrival for arrival, _ in sensors.scans])
     start = min([*arrivals[:1], *odometry[:1, 0]])
-    drive = Drive(sensors, profile, odometry[:, [0, 2, 3, 4]] - [start, 0, 0, 0])
+    drive = RecordedDrive(sensors, profile, odometry[:, [0, 2, 3, 4]] - [start, 0, 0, 0])
     drive.findings = [_of_bag(each, sensors) for each in sensors.inspection.findings(stated)]
     for (arrival, scan), pose in zip(sensors.scans, _poses(sensors, odometry), strict=True):
         try:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from eca_ros.analysis.drives.drive import Drive
+from eca_ros.analysis.drives.drive import RecordedDrive
 from eca_ros.analysis.page import packing
 from eca_ros.analysis.runs.trace import Column
 from eca_ros.analysis.summary import Summary
@@ -25,7 +25,7 @@ _NEAR = 3.0
 """Metres within which a return is drawn as part of the surroundings."""
 
 
-def drive_content(drive: Drive, summary: Summary) -> dict[str, Any]:
+def drive_content(drive: RecordedDrive, summary: Summary) -> dict[str, Any]:
     """Return a drive's data, in the frame of its odometry."""
     frames = [drive.frames[index] for index in _sample(drive.frames, _MOST_FRAMES)]
     clouds, near = [], [NO_POINTS]

@@ -29,7 +29,7 @@ _BOUNDS = {
 
 
 @dataclass(frozen=True)
-class Entry:
+class RunSample:
     """As much of a run as a comparison needs."""
 
     identity: tuple[str, Hashable, Hashable]
@@ -41,7 +41,7 @@ class Entry:
     curves: Mapping[str, Curve]
 
 
-def entries(scored: Scored, run: Summary) -> list[Entry]:
+def entries(scored: Scored, run: Summary) -> list[RunSample]:
     """Return the entry of a run, and that of its baseline if it has one."""
     world = {f"world.{key}": value for key, value in run["world_parameters"].items()}
     world = {key: value for key, value in world.items() if key[6:] not in _REPLICATES}
@@ -52,19 +52,19 @@ def entries(scored: Scored, run: Summary) -> list[Entry]:
     length = len(scored.stream.items) if scored.stream else run["interactions"]
     start = json.dumps([run["world_parameters"].get(key) for key in _REPLICATES])
     identity = start, run["seed"], (_checksum(scored.trace), repr(scored.scores))
-    found = [Entry(identity, agent | world, scored.unit, length, scored.scores, scored.curves)]
+    found = [RunSample(identity, agent | world, scored.unit, length, scored.scores, scored.curves)]
     if scored.baseline:
         game = start, run["seed"], repr(scored.baseline)
         settings = {"agent": games.BASELINE, **world}
         found.append(
-            Entry(game, settings, "samples", length, scored.baseline, scored.baseline_curves)
+            RunSample(game, settings, "samples", length, scored.baseline, scored.baseline_curves)
         )
     return found
 
 
-def compare(found: Iterable[Entry]) -> list[Summary]:
+def compare(found: Iterable[RunSample]) -> list[Summary]:
     """Describe each group: what sets it apart, and its scores and curves with 95% intervals."""
-    alike: dict[str, list[Entry]] = {}
+    alike: dict[str, list[RunSample]] = {}
     for entry in found:
         alike.setdefault(json.dumps(entry.settings, sort_keys=True), []).append(entry)
     groups = [
@@ -99,9 +99,9 @@ def _checksum(trace: Trace) -> int:
     return zlib.crc32(np.array(steps).tobytes(), zlib.crc32(trace.sensed.tobytes()))
 
 
-def _by_length(alike: Sequence[Entry]) -> list[list[Entry]]:
+def _by_length(alike: Sequence[RunSample]) -> list[list[RunSample]]:
     """Keep apart runs of unlike length, as a count of bumps over each would not be comparable."""
-    groups: list[list[Entry]] = []
+    groups: list[list[RunSample]] = []
     for entry in sorted(alike, key=lambda entry: entry.length):
         if not groups or entry.length > groups[-1][0].length * _LIKE_LENGTH:
             groups.append([])
@@ -117,7 +117,7 @@ def _gather(mappings: Iterable[Mapping[str, Any]]) -> dict[str, list[Any]]:
     return gathered
 
 
-def _name(group: Sequence[Entry], groups: Sequence[Sequence[Entry]]) -> str:
+def _name(group: Sequence[RunSample], groups: Sequence[Sequence[RunSample]]) -> str:
     """Name a group by its agent, and by whatever else differs from a group that it could be."""
     own, others = group[0].settings, [each[0] for each in groups if each is not group]
     parts = [str(own["agent"])]

@@ -19,7 +19,7 @@ from mcap.opcode import Opcode
 from mcap.records import Channel, Chunk, McapRecord, Message, Schema
 from mcap.stream_reader import StreamReader
 
-from eca_ros.storage.bags.records import MAX_RECORD, Record, Tally, Topic, unzstd_record
+from eca_ros.storage.bags.records import MAX_RECORD, ReadPass, Record, Topic, unzstd_record
 
 MAGIC = b"\x89MCAP0\r\n"
 
@@ -31,9 +31,9 @@ _DAMAGE = (McapError, struct.error, ValueError, OverflowError, MemoryError)
 _BAD_CHUNK = (*_DAMAGE, zstandard.ZstdError, RuntimeError)  # The last is lz4's.
 
 
-def read_mcap(path: Path, name: str, tally: Tally) -> Iterator[Record]:
+def read_mcap(path: Path, name: str, reading: ReadPass) -> Iterator[Record]:
     """Yield the wanted messages in the order of the file, and count them all."""
-    channels = _Channels(tally)
+    channels = _Channels(reading)
     size, damaged = path.stat().st_size, 0
     with path.open("rb") as file:
         reader = StreamReader(file, emit_chunks=True, record_size_limit=MAX_RECORD)
@@ -53,22 +53,22 @@ def read_mcap(path: Path, name: str, tally: Tally) -> Iterator[Record]:
             with suppress(*_BAD_CHUNK):
                 yield from channels.unpack(_cut_chunk(file, reached, size))
             file.seek(max(size - len(MAGIC), 0))
-            tally.losses.append(
+            reading.losses.append(
                 f"{name} is damaged at {reached / size:.0%} of its length; the rest is lost."
                 if size > len(MAGIC) and file.read() == MAGIC
                 else f"{name} is cut off; all that came after its last whole message is lost."
             )
     if damaged:
-        tally.losses.append(f"{name} has damaged chunks ({damaged:,}); their messages are lost.")
+        reading.losses.append(f"{name} has damaged chunks ({damaged:,}); their messages are lost.")
     if orphans := channels.unknown[0].count:
-        tally.losses.append(f"{name} has messages of no known topic ({orphans:,}).")
+        reading.losses.append(f"{name} has messages of no known topic ({orphans:,}).")
 
 
 class _Channels:
     """The schemas and channels of one file, which give its messages their topics."""
 
-    def __init__(self, tally: Tally) -> None:
-        self.tally = tally
+    def __init__(self, reading: ReadPass) -> None:
+        self.reading = reading
         self.schemas: dict[int, Schema] = {}
         self.topics: dict[int, tuple[Topic, bool]] = {}
         self.unknown = Topic("", ""), False
@@ -82,7 +82,7 @@ class _Channels:
             if schema := self.schemas.get(record.schema_id):
                 text = schema.data.decode(errors="replace")
                 topic = Topic(record.topic, schema.name, 0, text, schema.encoding)
-            self.topics[record.id] = self.tally.meet(topic)
+            self.topics[record.id] = self.reading.meet(topic)
         elif isinstance(record, Message):
             topic, wanted = self.topics.get(record.channel_id, self.unknown)
             topic.count += 1

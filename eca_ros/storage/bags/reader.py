@@ -16,7 +16,7 @@ from eca_ros.enaction.errors import InputError
 from eca_ros.storage.bags import mcap_file, sqlite_file
 from eca_ros.storage.bags.decoder import Decoder
 from eca_ros.storage.bags.files import find_files
-from eca_ros.storage.bags.records import ZSTD_MAGIC, Record, Tally, Topic, unzstd, unzstd_record
+from eca_ros.storage.bags.records import ZSTD_MAGIC, ReadPass, Record, Topic, unzstd, unzstd_record
 
 Selection = Collection[str] | Callable[[Topic], bool]
 """Full topic names, or a test of a topic's name and type. An empty collection selects nothing."""
@@ -32,7 +32,7 @@ _MISTAKES = {
 _HEAD = max(map(len, [*_FORMATS, *_MISTAKES]))
 
 
-class Message(NamedTuple):
+class DecodedRecord(NamedTuple):
     """A decoded message, and when it was received in nanoseconds."""
 
     topic: Topic
@@ -60,7 +60,7 @@ class Bag:
         self._decoder = Decoder()
         self.undecoded = Counter[str]()
         """For each topic, how many of its messages could not be decoded."""
-        self._tally: Tally | None = None
+        self._tally: ReadPass | None = None
 
     @property
     def parts(self) -> list[Path]:
@@ -98,16 +98,20 @@ class Bag:
 
     def records(self, select: Selection | None = None) -> Iterator[Record]:
         """Yield the selected topics' messages as bytes; by default, those of every topic."""
-        tally = Tally(select if callable(select) else lambda t: select is None or t.name in select)
+        reading = ReadPass(
+            select if callable(select) else lambda t: select is None or t.name in select
+        )
         for part in self.parts:
             try:
-                for record in _read(part, part.name, tally):
+                for record in _read(part, part.name, reading):
                     yield _inflated(record) if record.data.startswith(ZSTD_MAGIC) else record
             except OSError as error:
-                tally.losses.append(f"{part.name} could not be read to its end: {error.strerror}.")
-        self._tally = tally
+                reading.losses.append(
+                    f"{part.name} could not be read to its end: {error.strerror}."
+                )
+        self._tally = reading
 
-    def messages(self, select: Selection) -> Iterator[Message]:
+    def messages(self, select: Selection) -> Iterator[DecodedRecord]:
         """Yield the selected topics' messages, decoded. Those that cannot be go to `losses`."""
         undecoded = Counter[str]()
         for topic, time, data in self.records(select):
@@ -116,14 +120,14 @@ class Bag:
             except InputError:
                 undecoded[topic.name] += 1
             else:
-                yield Message(topic, time, message)
+                yield DecodedRecord(topic, time, message)
         self.undecoded |= undecoded
 
     def decode(self, record: Record) -> Any:
         """Return a record's message, or raise `InputError` with the reason."""
         return self._decoder.decode(record.topic, record.data)
 
-    def _finished(self) -> Tally:
+    def _finished(self) -> ReadPass:
         while self._tally is None:
             next(self.records(()), None)
         return self._tally
@@ -138,26 +142,28 @@ def _mistake(head: bytes) -> str:
     return next((what for start, what in _MISTAKES.items() if head.startswith(start)), "")
 
 
-def _read(path: Path, name: str, tally: Tally) -> Iterator[Record]:
+def _read(path: Path, name: str, reading: ReadPass) -> Iterator[Record]:
     head = _head(path)
     if not head.startswith(ZSTD_MAGIC):
-        yield from _read_plain(path, name, tally)
+        yield from _read_plain(path, name, reading)
         return
     with tempfile.TemporaryDirectory(prefix="eca_ros.") as folder:
         plain = Path(folder, "part")
         # What a damaged file gives is cut off, and its format's reader says so.
         with path.open("rb") as source, plain.open("wb") as file, suppress(zstandard.ZstdError):
             file.writelines(unzstd(source))
-        yield from _read_plain(plain, name, tally)
+        yield from _read_plain(plain, name, reading)
 
 
-def _read_plain(path: Path, name: str, tally: Tally) -> Iterator[Record]:
+def _read_plain(path: Path, name: str, reading: ReadPass) -> Iterator[Record]:
     head = _head(path)
     for magic, read in _FORMATS.items():
         if head.startswith(magic):
-            return read(path, name, tally)
+            return read(path, name, reading)
     what = _mistake(head)
-    tally.losses.append(f"{name} is {what}." if what else f"{name} holds nothing that can be read.")
+    reading.losses.append(
+        f"{name} is {what}." if what else f"{name} holds nothing that can be read."
+    )
     return iter(())
 
 

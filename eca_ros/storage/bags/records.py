@@ -35,7 +35,7 @@ class Record(NamedTuple):
 
 
 @dataclass
-class Tally:
+class ReadPass:
     """One pass over a bag: which topics it wants, and what it has met and lost so far."""
 
     wants: Callable[[Topic], bool]

@@ -10,7 +10,7 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any
 
-from eca_ros.storage.bags.records import Record, Tally, Topic
+from eca_ros.storage.bags.records import ReadPass, Record, Topic
 
 MAGIC = b"SQLite format 3\0"
 
@@ -19,7 +19,7 @@ _PAGE_COUNT = 28
 _Topics = dict[int, tuple[Topic, bool]]
 
 
-def read_sqlite(path: Path, name: str, tally: Tally) -> Iterator[Record]:
+def read_sqlite(path: Path, name: str, reading: ReadPass) -> Iterator[Record]:
     """Yield the wanted messages in the order of their arrival, and count them all."""
     with ExitStack() as stack:
         log = path.with_name(f"{path.name}-wal")
@@ -31,14 +31,14 @@ def read_sqlite(path: Path, name: str, tally: Tally) -> Iterator[Record]:
         last = -1
         try:
             with closing(_open(f"{path.resolve().as_uri()}?immutable=1")) as database:
-                topics = _topics(database, tally)
+                topics = _topics(database, reading)
                 for row in database.execute(_query(topics), (last,)):
                     last = row[0]
                     yield from _take(row, topics)
         except (sqlite3.Error, UnicodeDecodeError):
-            tally.losses.append(f"{name} is cut off or damaged; only its whole pages were read.")
+            reading.losses.append(f"{name} is cut off or damaged; only its whole pages were read.")
             with suppress(sqlite3.Error, UnicodeDecodeError):
-                yield from _salvage(_copy(stack, path), tally, last)
+                yield from _salvage(_copy(stack, path), reading, last)
 
 
 def _open(uri: str) -> sqlite3.Connection:
@@ -54,13 +54,13 @@ def _copy(stack: ExitStack, *files: Path) -> Path:
     return folder / files[0].name
 
 
-def _topics(database: sqlite3.Connection, tally: Tally) -> _Topics:
+def _topics(database: sqlite3.Connection, reading: ReadPass) -> _Topics:
     definitions = {}
     with suppress(sqlite3.Error):  # Bags from before Iron have none.
         query = "SELECT topic_type, encoded_message_definition, encoding FROM message_definitions"
         definitions = {kind: (str(text), str(form)) for kind, text, form in database.execute(query)}
     return {
-        number: tally.meet(Topic(str(name), str(kind), 0, *definitions.get(kind, ("", ""))))
+        number: reading.meet(Topic(str(name), str(kind), 0, *definitions.get(kind, ("", ""))))
         for number, name, kind in database.execute("SELECT rowid, name, type FROM topics")
     }
 
@@ -84,7 +84,7 @@ def _take(row: tuple[int, int, int, Any], topics: _Topics) -> Iterator[Record]:
             yield Record(topic, time, data)
 
 
-def _salvage(copy: Path, tally: Tally, last: int) -> Iterator[Record]:
+def _salvage(copy: Path, reading: ReadPass, last: int) -> Iterator[Record]:
     """Yield the messages after `last` from a private copy of a damaged file.
 
     The pages that lead to a table's first rows may lie near the end of the file. A leaf page is
@@ -106,7 +106,7 @@ def _salvage(copy: Path, tally: Tally, last: int) -> Iterator[Record]:
         database.executescript(
             "PRAGMA writable_schema=ON; PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF"
         )
-        topics = _topics(database, tally)
+        topics = _topics(database, reading)
         database.execute("DELETE FROM sqlite_master WHERE name != 'messages'")
         for page in leaves:
             database.execute("UPDATE sqlite_master SET rootpage = ?", (page,))

@@ -20,7 +20,7 @@ import charset_normalizer
 
 from eca_ros.enaction.errors import InputError, unknown, within
 from eca_ros.worlds.signal import numerals
-from eca_ros.worlds.signal.table_layout import COMMENT, Layout, Row, is_numbering
+from eca_ros.worlds.signal.table_layout import COMMENT, Row, TableLayout, is_numbering
 
 MAX_BYTES = 256 * 2**20
 MAX_LINES = 5_100_000
@@ -71,7 +71,7 @@ def _table_lines(path: Path) -> list[str]:
     return read_text(path).replace("−", "-").replace("．", ".").splitlines()
 
 
-class _Table(Layout):
+class _Table(TableLayout):
     def find(self, column: str) -> int:
         """Return the index of a column, given its name or its number from 1."""
         for fold in (str.strip, _folded):

@@ -31,7 +31,7 @@ Row = list[str]
 T = TypeVar("T")
 
 
-class Layout:
+class TableLayout:
     """A table's lines, and how they are laid out."""
 
     def __init__(self, lines: list[str], decimal: str) -> None:
