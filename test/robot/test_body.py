@@ -318,3 +318,16 @@ def test_a_stale_or_senseless_reading_is_a_fault(camera, reading, fault):
     assert fault in camera.reports[-1].fault
     camera.each_tick = lambda: send(("grey", None, 10 + camera.base.time))
     assert camera.run(1)[:2] == ("grey", None)
+
+
+def test_the_sector_that_an_lds02_skips_hides_nothing():
+    rig = Rig(room(), lidar="lds01")
+    rig.scan = lambda scan: scan._replace(angle_min=scan.angles[7], ranges=scan.ranges[7:])
+    rig.run(1)
+    assert rig.enact("step").label == "step"
+
+
+def test_a_thin_leg_in_the_blind_zone_at_the_start_is_not_driven_into():
+    rig = Rig([Box(0.11, 0.04, 0.02, 0.02), *room()])
+    assert rig.enact("step").label == "bump"
+    assert rig.base.contacts == 0

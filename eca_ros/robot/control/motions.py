@@ -172,6 +172,8 @@ class Pilot:
     def clearance(self, way: int) -> float:
         """Return how far the floor is known to be free ahead (`way` 1) or behind (-1)."""
         senses, footprint = self.senses, self.senses.profile.footprint
+        if senses.local_map.beams.failed_toward(0 if way > 0 else 180):
+            return 0.0
         run = footprint.free_run(senses.local_map.not_free(senses.pose), GUARD, way)
         if len(movers := senses.local_map.movers.points):
             wary = footprint.free_run(to_end(senses.pose, movers), _MOVER_MARGIN, way)

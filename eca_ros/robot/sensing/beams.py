@@ -51,6 +51,10 @@ class BeamHealth:
         """The bearings that work, with the narrow sectors between them."""
         return ~runs(self._state != _WORKING)
 
+    def failed_toward(self, bearing: int) -> bool:
+        """Tell whether beams near a whole degree have failed, so that none guards a run there."""
+        return bool(self.failed[bearing - _WIDE + np.arange(2 * _WIDE + 1)].any())
+
     def note_returns(self, view: View) -> None:
         """Take in a view. One that a turn has smeared shows as well as any that a beam works."""
         if (self._state != _WORKING).any():

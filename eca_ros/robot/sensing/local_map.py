@@ -14,7 +14,7 @@ from eca_ros.enaction.motion import Motion
 from eca_ros.robot.geometry import NO_POINTS, Array, Points, to_end, to_start
 from eca_ros.robot.profile import Profile
 from eca_ros.robot.sensing.beams import BeamHealth, runs, widened
-from eca_ros.robot.sensing.grid import FREE, RESOLUTION, OccupancyGrid
+from eca_ros.robot.sensing.grid import FREE, OCCUPIED, RESOLUTION, OccupancyGrid
 from eca_ros.robot.sensing.movers import Movers
 from eca_ros.robot.sensing.view import BEARINGS, WIDE, View, degree
 
@@ -48,6 +48,8 @@ class LocalMap:
         self._scans = 0
         self._steady = self._glimpsed = self._touched = NO_POINTS
         self._frontier: Points | None = None
+        self._walls: deque[Points] = deque(maxlen=OCCUPIED)
+        """Inferred walls, which would blur in the grid. They last as long as a cell's hit does."""
         self._contacts: deque[Points] = deque(maxlen=_MOST_CONTACTS)
 
     @property
@@ -88,7 +90,8 @@ class LocalMap:
         near = view.points[view.ranges < 2 * _RADIUS * self.profile.place_size]
         remembered = self.grid.occupied()[1]
         self.grid.occupy(to_start(pose, near))
-        self._steady = np.concatenate((remembered, to_start(pose, np.concatenate((near, walls)))))
+        self._walls.append(to_start(pose, walls))
+        self._steady = np.concatenate((remembered, to_start(pose, near), *self._walls))
         self.view, self.pose, self._glimpsed, self._frontier = view, pose, NO_POINTS, None
 
     def glimpse(self, view: View, pose: Motion) -> None:
@@ -151,7 +154,8 @@ class LocalMap:
             in_a_surface = np.maximum(right, left) < np.minimum(
                 1.2 * np.minimum(right, left), view.reach / 2
             )
-            hidden |= self.beams.never_returned & (width <= WIDE) & in_a_surface
+            swept = ~view.seam.holds(BEARINGS, -2 * view.increment)
+            hidden |= self.beams.never_returned & (width <= WIDE) & in_a_surface & swept
         for gap in view.gaps:
             if gap.covered:
                 hidden |= gap.holds(BEARINGS) & just_failed
@@ -165,5 +169,7 @@ class LocalMap:
         known = known[np.abs(known) < view.blind + _SAME_SURFACE]
         explained = np.bincount(degree(np.angle(known)), minlength=360) > 0
         rays = np.exp(1j * BEARINGS[hidden & ~widened(explained, _BEARING_SLACK)])
-        zone = view.origin + np.outer(np.arange(view.blind, 0, -RESOLUTION), rays).ravel()
-        return zone[self.profile.footprint.gaps(zone) > _SLIDING_ROOM]
+        zone = view.origin + np.outer(np.arange(view.blind, 0, -RESOLUTION), rays)
+        gaps = self.profile.footprint.gaps(zone)
+        # Where the zone is a mere sliver beyond the outline, a thing would reach out of it.
+        return np.asarray(zone[(gaps > _SLIDING_ROOM) & (gaps[0] > 2 * _SLIDING_ROOM)])

@@ -72,6 +72,8 @@ class View:
         self.widths: Array = np.diff(self.bearings, append=self.bearings[:1] + math.tau)
         """The angle from each return to the next."""
         unswept = np.arange(bearings[-1], bearings[0] + math.tau, self.increment)[1:]
+        self.seam = Gap(bearings[-1], bearings[0] + math.tau - bearings[-1], (0j, 0j))
+        """From the last beam round to the first. An LDS-02 skips up to 8° there."""
         self._covered = np.concatenate((bearings[too_near], unswept))
         self.gaps = [self._gap(int(index)) for index in np.flatnonzero(self.widths > WIDE)]
         self.silence = sum(gap.width for gap in self.gaps)
