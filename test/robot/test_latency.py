@@ -12,10 +12,10 @@ SENSORS = [("scan",), ("odom",), ("scan", "odom")]
 
 
 class SlowLink:
-    """Holds back the messages of some sensors, with their stamps intact."""
+    """Holds back the messages of some sensors, with their stamps intact unless `restamp`."""
 
-    def __init__(self, rig, sensors):
-        self.delay = 0.0
+    def __init__(self, rig, sensors, *, restamp=False):
+        self.delay, self._restamp = 0.0, restamp
         self._rig, self._queue = rig, deque()
         if "scan" in sensors:
             rig.scan = lambda scan: self._hold(rig.body.take_scan, scan)
@@ -29,8 +29,10 @@ class SlowLink:
     def _deliver(self):
         now = self._rig.base.time
         while self._queue and self._queue[0][0] + self.delay < now + 1e-6:
-            _, take, message = self._queue.popleft()
-            take(*message, now)
+            _, take, (first, *rest) = self._queue.popleft()
+            if self._restamp:
+                first = now if rest else first._replace(stamp=now)
+            take(first, *rest, now)
 
 
 def tour(rig, labels=("step", "step", "turn_left") * 3):
@@ -44,11 +46,11 @@ def tight_room():
 
 @pytest.mark.parametrize("sensors", SENSORS)
 @pytest.mark.parametrize("delay", [0.6, 3.0])
-@pytest.mark.parametrize("from_start", [True, False])
-def test_a_lasting_delay_is_a_fault_that_names_it(sensors, delay, from_start):
+@pytest.mark.parametrize("onset", ["start", "mid-step", "mid-step, restamped"])
+def test_a_lasting_delay_is_a_fault_that_names_it(sensors, delay, onset):
     rig = tight_room()
-    link = SlowLink(rig, sensors)
-    if not from_start:
+    link = SlowLink(rig, sensors, restamp="restamped" in onset)
+    if onset != "start":
         rig.start("step")
     link.delay = delay
     assert not tour(rig)

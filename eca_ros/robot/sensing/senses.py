@@ -102,7 +102,7 @@ class Senses:
         if not all(map(math.isfinite, pose)):
             self.odom_freshness.refuse("its pose is not finite; restart the base", now)
             return True
-        if not self.odom_freshness.admit(stamp, now):
+        if not self._admit(self.odom_freshness, stamp, now):
             return True
         self.odometry_stamp = stamp
         continuous = self.odometry.add(self.odom_freshness.time, pose)
@@ -117,7 +117,7 @@ class Senses:
     def take_scan(self, scan: Scan, now: float) -> None:
         """Take a scan: correct the pose, and bring the local map up to date."""
         previous = self.scan_freshness.time
-        if not self.scan_freshness.admit(scan.stamp, now):
+        if not self._admit(self.scan_freshness, scan.stamp, now):
             return
         if (interval := self.scan_freshness.time - previous) < MAX_AGE:
             self.period += 0.1 * (max(interval, _SHORTEST_SWEEP) - self.period)
@@ -146,6 +146,14 @@ class Senses:
             or self._flaw
             or (NO_RETURNS if self.local_map.blinded else "")
         )
+
+    def _admit(self, freshness: Freshness, stamp: float, now: float) -> bool:
+        previous = freshness.time
+        admitted = freshness.admit(stamp, now)
+        # Where a driver stamps what it has buffered, a delay shows only as the silence before it.
+        if freshness.time - previous > MAX_AGE + _IN_STEP:
+            self.doubt_delays()
+        return admitted
 
     def _catch_up(self, localization: Localization) -> None:
         """Place each scan once odometry has come for the time at which it was taken."""
