@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import cmath
 import math
 from collections.abc import Callable
 
 from eca_ros.baselines.turtle import Navigator
 from eca_ros.enaction.interaction import Enacted, Intended
+from eca_ros.enaction.motion import Motion
 
 Cell = tuple[int, int]
 Pose = tuple[Cell, int]
@@ -31,8 +31,9 @@ class Frontier(Navigator):
     """
 
     _sides: int = 4
-    _position: complex
-    _heading: int
+    _at: Motion
+    """In places."""
+    _aligned: bool
     _visited: set[Cell]
     _open: set[Cell]
     """Places that were felt to be free."""
@@ -47,7 +48,7 @@ class Frontier(Navigator):
 
     def forget_situation(self) -> None:
         """Begin a new map, as the old one cannot be lined up."""
-        self._position, self._heading, self._harm = 0j, 0, set()
+        self._at, self._aligned, self._harm = Motion(), False, set()
         self._explore_again()
 
     def choose(self) -> Intended:
@@ -63,9 +64,8 @@ class Frontier(Navigator):
         """Update the pose and the map."""
         interaction, pose = self.repertoire.interactions[number], self._pose
         action, label = interaction.action, enacted.label
-        if action in _TURNS:
-            self._turn(_TURNS[action], enacted)
-        elif label == "bump" or (action in _FEELS and label.endswith("_wall")):
+        self._move(action, enacted)
+        if label == "bump" or (action in _FEELS and label.endswith("_wall")):
             side = self._turned(pose, _FEELS.get(action, 0))
             self._shut.add(side)
             self._walls.add(self._ahead(side))
@@ -73,22 +73,34 @@ class Frontier(Navigator):
             cell = self._ahead(self._turned(pose, _FEELS[action]))
             (self._harm if label.endswith("_harm") else self._open).add(cell)
         elif action == "forward":
-            self._step(enacted, interaction.value - self.coupling.by_label["step"].value)
+            self._note_step(
+                self._ahead(pose), interaction.value - self.coupling.by_label["step"].value
+            )
         if enacted.episode_ended:
-            self._position, self._heading = 0j, 0
+            self._at = Motion()
 
-    def _turn(self, side: int, enacted: Enacted) -> None:
-        yaw = abs(enacted.displacement.yaw) if enacted.displacement else 0.0
-        if self._sides == 4 and math.isclose(yaw, math.tau / 6, abs_tol=1e-3):
+    def _move(self, action: str, enacted: Enacted) -> None:
+        """Add the displacement, or what the label implies where none is reported."""
+        stepped = action == "forward" and enacted.label != "bump"
+        implied = Motion(
+            stepped * self.coupling.place_size, 0, _TURNS.get(action, 0) * math.tau / 4
+        )
+        x, y, yaw = enacted.displacement or implied
+        if (
+            self._sides == 4
+            and action in _TURNS
+            and math.isclose(abs(yaw), math.tau / 6, abs_tol=1e-5)
+        ):
             self._sides = 6
             self.forget_situation()
-        self._heading = (self._heading + side) % self._sides
+        size = self.coupling.place_size
+        self._at = self._at.then(Motion(x / size, y / size, yaw))
+        if not self._aligned:
+            # A robot squares its course on the walls as it sets off, and the lattice follows it.
+            self._at = self._at._replace(yaw=self._pose[1] * math.tau / self._sides)
+            self._aligned = stepped
 
-    def _step(self, enacted: Enacted, gain: float) -> None:
-        aim, moved = self._ahead(self._pose), enacted.displacement
-        # A robot squares its course on the walls, so counted turns drift less than measured ones.
-        run = complex(*moved[:2]) / self.coupling.place_size if moved else 1
-        self._position += run * cmath.rect(1, math.tau * self._heading / self._sides)
+    def _note_step(self, aim: Cell, gain: float) -> None:
         cell = self._pose[0]
         self._visited |= {aim, cell}
         if gain < 0:
@@ -107,9 +119,11 @@ class Frontier(Navigator):
 
     @property
     def _pose(self) -> Pose:
-        slant = cmath.rect(1, math.tau / self._sides)
-        across = self._position.imag / slant.imag
-        return (round(self._position.real - across * slant.real), round(across)), self._heading
+        (x, y, yaw), slant = self._at, math.tau / self._sides
+        across = y / math.sin(slant)
+        return (round(x - across * math.cos(slant)), round(across)), round(
+            yaw / slant
+        ) % self._sides
 
     def _turned(self, pose: Pose, side: int) -> Pose:
         return pose[0], (pose[1] + side) % self._sides

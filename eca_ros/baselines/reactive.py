@@ -2,16 +2,31 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import ClassVar
 
 from eca_ros.baselines.turtle import Navigator
 from eca_ros.enaction.interaction import Enacted, Intended
+from eca_ros.enaction.parameters import Parameters, parameter
 
 _FULL_CIRCLE = 4
 
 
+@dataclass(frozen=True)
+class BumpAndTurnParameters(Parameters):
+    """How straight it goes."""
+
+    turn_chance: float = parameter(0.1, "The chance of a turn with no bump.", low=0, high=1)
+
+
 class BumpAndTurn(Navigator):
-    """Goes straight until it bumps, and then turns to a random side."""
+    """Goes straight until it bumps, and then turns to a random side.
+
+    Quarter turns at walls alone would keep it to the walls, so it also turns by chance.
+    """
+
+    Parameters = BumpAndTurnParameters
+    parameters: BumpAndTurnParameters
 
     _bumped: bool
 
@@ -21,7 +36,8 @@ class BumpAndTurn(Navigator):
 
     def choose(self) -> Intended:
         """Step, or turn after a bump."""
-        return Intended(self.random.choice(("turn_left", "turn_right")) if self._bumped else "step")
+        turns = self._bumped or self.random.random() < self.parameters.turn_chance
+        return Intended(self.random.choice(("turn_left", "turn_right")) if turns else "step")
 
     def assimilate(self, number: int, enacted: Enacted) -> None:
         """Note a bump."""

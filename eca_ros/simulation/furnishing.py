@@ -107,7 +107,7 @@ class Furnishing:
                 length = sum(trips[order[i - 1]][stop] for i, stop in enumerate(order))
                 length = max(length, *(good[stop].thing.regrow + 1 for stop in order))
                 best = max(best, sum(good[stop].thing.value for stop in order) / length)
-        return best
+        return float(best)
 
     def at(self, point: complex) -> list[Thing]:
         """Return the things that a robot at a point has reached."""
@@ -196,10 +196,11 @@ class Furnishing:
             thing.radius + (2 - thing.flat) * self._profile.stopping_radius + 0.15, room.max()
         )
         misfit = np.zeros(len(spots))
-        if good and thing.value > 0:
-            misfit = np.max(
-                [np.abs(self.routes.trips(self._zone(g)) - _TRIP) for g in good], axis=0
-            )
+        if thing.value > 0:
+            # The first lies a trip from anywhere, which in a small arena is toward its edge.
+            anywhere = np.arange(len(spots)) == self._random.randrange(len(spots))
+            origins = list(map(self._zone, good)) or [anywhere]
+            misfit = np.max([np.abs(self.routes.trips(each) - _TRIP) for each in origins], axis=0)
         elif len(good) > 1 and len(way := self.routes.way(*map(self._zone, good[:2]))):
             misfit = np.abs(spots[:, None] - way).min(axis=1) * 10
         # The robots come in last, so that another start seldom moves the things.

@@ -13,7 +13,6 @@ from eca_ros.enaction.motion import Motion
 from eca_ros.robot.geometry import position
 from eca_ros.simulation.arena import load_arena
 from eca_ros.simulation.base import Base, SimulationParameters
-from eca_ros.simulation.floor import Floor
 from eca_ros.simulation.furnishing import Furnishing
 from eca_ros.simulation.layout import Change, load_layout
 from eca_ros.simulation.shapes import Box
@@ -42,7 +41,7 @@ class Room:
         """How many have been made."""
         starts = [] if drawn else [self.arena.start]
         while len(starts) < parameters.bodies:
-            starts.append(self._vacant(self.furnishing.floor, starts))
+            starts.append(self.vacant(starts))
         cones = [box for box in self.furnishing.solids if box]
         doors = [box._replace(x=_NOWHERE) for box in self.furnishing.doors.values()]
         self._solids = len(cones) + len(doors)
@@ -75,9 +74,9 @@ class Room:
                 for index, box in enumerate(self.furnishing.solids):
                     base.move_prop(index, box.x if box else _NOWHERE, box.y if box else 0)
 
-    def _vacant(self, floor: Floor, taken: list[Motion]) -> Motion:
+    def vacant(self, taken: list[Motion]) -> Motion:
         """Draw a start apart from the others: in a cell of a text map, or else anywhere."""
-        maze, size = self.arena.maze, self.profile.place_size
+        maze, size, floor = self.arena.maze, self.profile.place_size, self.furnishing.floor
         if maze:
             spots = np.array([complex(*maze.centre(cell)) * size for cell in maze.floor])
             spots = spots[floor.reachable[floor.pixels(spots)]]

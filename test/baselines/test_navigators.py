@@ -36,9 +36,11 @@ def test_a_wall_follower_finds_the_wall_of_an_open_hall():
 
 def test_bump_and_turn_turns_once_for_each_bump():
     world = make_world("room")
-    labels = [each.label for each in live(make_agent("bump-and-turn", world.coupling), world, 99)]
+    agent = make_agent("bump-and-turn", world.coupling, turn_chance=0)
+    labels = [each.label for each in live(agent, world, 99)]
     assert [label.startswith("turn") for label in labels[1:]] == [x == "bump" for x in labels[:-1]]
     assert {"turn_left", "turn_right", "step"} < set(labels)
+    assert run("bump-and-turn", "room", 1000)["visited"] == 1 > world.scores()["visited"]
 
 
 @pytest.mark.parametrize("name", NAVIGATORS)

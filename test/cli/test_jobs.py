@@ -84,6 +84,7 @@ def test_the_demo_reaches_things(profile, camera, tmp_path):
     for name, text in {"robot.yaml": profile, "room.txt": ROOM, "things.yaml": THINGS}.items():
         (tmp_path / name).write_text(text)
     given = "robot=robot.yaml", "map=room.txt", "things=things.yaml", f"camera={camera}"
+    given += ("turn_chance=0",)
     demo(tmp_path, "cones", "--agent=bump-and-turn", "--steps=5", *(f"--set={x}" for x in given))
     assert enacted(tmp_path) == ["step", "reach_mat", "step", "step", "reach_cone"]
 
