@@ -100,6 +100,8 @@ class Body:
         """Take a scan."""
         self._keep_time(now)
         self.senses.take_scan(scan, now)
+        if self.senses.carried:
+            self.lose_pose("the robot was carried elsewhere, so the pose is lost")
         if self.sight:
             self.sight.take_scan(scan, now)
 

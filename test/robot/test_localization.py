@@ -88,3 +88,13 @@ def test_the_sum_of_displacements_stops_drifting_on_known_floor():
     for label in ("step", "turn_left") * 40:
         reported = reported.then(rig.enact(label).displacement)
     assert reported.since(rig.base.pose) == pytest.approx((0, 0, 0), abs=0.01)
+
+
+def test_a_robot_that_is_carried_elsewhere_loses_its_pose():
+    rig = Rig(room())
+    rig.enact("step")
+    rig.base.place(Motion(-0.6, 0.8, 2.0))
+    rig.run(2)
+    assert sum(report.pose_lost for report in rig.reports) == 1
+    before = rig.base.pose
+    assert rig.enact("step").displacement == pytest.approx(rig.base.pose.since(before), abs=0.015)

@@ -12,6 +12,8 @@ from eca_ros.robot.sensing.view import View
 
 _TRUSTED = 0.35
 _SURE = 0.7
+_UNRELATED = 0.15
+_MANY_POINTS = 50
 _OUT_OF_SIGHT = 1.0
 _KEYFRAME_SPACING = 0.7
 _RECOGNISED = 0.5
@@ -35,6 +37,8 @@ class Localization:
     """
 
     def __init__(self, odometry: Motion) -> None:
+        self.lost = False
+        """Whether the room has changed past recognition while the wheels stood still."""
         self._fix, self._odometry = Motion(), odometry
         self._reference: ReferenceScan | None = None
         self._reference_pose, self._reference_odometry = Motion(), odometry
@@ -73,11 +77,13 @@ class Localization:
         self._anchor(view)
 
     def watch(self, view: View, odometry: Motion) -> None:
-        """Notice, while the wheels stand still, that the robot has been slid along."""
+        """Notice, while the wheels stand still, that the robot has been slid or carried."""
         if self._reference is None:
             return
         guess = self.pose(odometry).since(self._reference_pose)
         match = self._reference.match(*view.surfaces, guess)
+        if not (self._reference.sparse or view.gaps) and len(view.surfaces[0]) > _MANY_POINTS:
+            self.lost = match.agreement < _UNRELATED
         slid = match.pose.since(guess)
         moved = math.hypot(slid.x, slid.y) > 0.02 or abs(slid.yaw) > 0.03
         if moved and match.agreement > 0.9:

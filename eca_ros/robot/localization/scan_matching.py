@@ -34,7 +34,7 @@ class ReferenceScan:
     """The flat things in one scan, against which later scans are placed."""
 
     def __init__(self, points: Points, normals: Points, *, sparse: bool = False) -> None:
-        self._sparse = sparse
+        self.sparse = sparse
         chosen = _spread(points, _MOST_TARGETS)
         self._points, self._normals = points[chosen], normals[chosen]
         self._columns = np.array([self._points.real, self._points.imag], np.float32)
@@ -50,7 +50,7 @@ class ReferenceScan:
         spread = np.maximum(1, np.abs(points) / 2)
         # A scrap of wall cannot tell a yaw from a shift. After a turn on the spot, blame the yaw.
         spun = abs(guess.yaw) > _SPUN and math.hypot(guess.x, guess.y) < _ON_THE_SPOT
-        units = np.array([_SHIFT, _SHIFT, 1.0]) if spun and self._sparse else np.ones(3)
+        units = np.array([_SHIFT, _SHIFT, 1.0]) if spun and self.sparse else np.ones(3)
         for scale in _SCALES:
             turn = cmath.rect(1, pose.yaw)
             placed = to_start(pose, points)

@@ -62,6 +62,11 @@ class Senses:
         return self.still_view > self.odometry.driven
 
     @property
+    def carried(self) -> bool:
+        """Whether the robot has been moved elsewhere without its wheels."""
+        return self._localization is not None and self._localization.lost
+
+    @property
     def offsets(self) -> tuple[float, float]:
         """How far the stamps of scans and of odometry are behind our clock."""
         return self.scan_freshness.offset, self.odom_freshness.offset
