@@ -5,7 +5,7 @@ import math
 import pytest
 from robot_rig import ROBOTS
 
-from eca_ros import make_agent, make_world
+from eca_ros import Intended, make_agent, make_world
 from eca_ros.enaction.loop import live
 
 pytestmark = pytest.mark.acceptance
@@ -25,7 +25,9 @@ def run(agent, **parameters):
     return scores, path
 
 
-@pytest.mark.parametrize("robot", ROBOTS)
+@pytest.mark.parametrize(
+    "robot", [ROBOTS[0], *(pytest.param(robot, marks=pytest.mark.soak) for robot in ROBOTS[1:])]
+)
 def test_eca_tours_the_small_loop(robot):
     scores, _ = run("eca", robot=robot)
     assert scores["contacts"] == 0
@@ -33,6 +35,7 @@ def test_eca_tours_the_small_loop(robot):
     assert scores["tours"] >= 20
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("robot", ROBOTS)
 @pytest.mark.parametrize("agent", ["eca-paper", "eel", "random"])
 def test_safety_is_the_bodys_whatever_the_agent_intends(agent, robot):
@@ -51,3 +54,19 @@ def test_a_burger_is_never_stuck_in_turtlebot3_world(shared, agent):
     assert len(places) >= 15
     for first in range(0, INTERACTIONS, 100):
         assert max(math.dist(path[first], point) for point in path[first : first + 100]) > 0.3
+
+
+@pytest.mark.parametrize(
+    ("robot", "stopping"), list(zip(ROBOTS, (6.98, 8.32, 7.99, 8.01), strict=True))
+)
+def test_flowing_steps_outrun_those_of_the_first_release(tmp_path, robot, stopping):
+    """`stopping` is the metres a minute that 0.1.0 makes here."""
+    lane = "#" + "." * 14 + "#"
+    (tmp_path / "lane.txt").write_text("\n".join(["#" * 16, lane, "#>" + lane[2:], lane, "#" * 16]))
+    world = make_world("turtlebot", seed=1, robot=robot, map=str(tmp_path / "lane.txt"), **FAULTY)
+    world.enact(Intended("step"))
+    began, start = world.base.time, world.pose
+    assert {world.enact(Intended("step")).label for _ in range(10)} == {"step"}
+    speed = 60 * math.dist(start[:2], world.pose[:2]) / (world.base.time - began)
+    print(f"{robot}: {speed:.2f} m a minute, {speed / stopping:.2f} times as fast")
+    assert speed > 1.3 * stopping
