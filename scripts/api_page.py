@@ -18,7 +18,7 @@ The public names, from their docstrings. [Python](python.md) shows them in use, 
 FURTHER = {
     "eca_ros.enaction.repertoire": ["Repertoire"],
     "eca_ros.conformance": ["check_agent", "check_world", "ConformanceError"],
-    "eca_ros.analysis.report": ["write_report"],
+    "eca_ros.analysis.report": ["write_report", "show_report"],
     "eca_ros.worlds.relabelled": ["Relabelled"],
     "eca_ros.experiments.environments": ["WorldEnv"],
     "eca_ros.eel.general": ["GeneralEel"],

@@ -16,8 +16,6 @@ QUIET = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 QUIET_FIREFOX = {"network.dns.disabled": True, "network.trr.mode": 5, "network.proxy.type": 0}
-# A stock Firefox cannot emulate these.
-AS_IT_IS = dict.fromkeys(["color_scheme", "reduced_motion", "forced_colors", "contrast"], "null")
 PATIENCE = 60_000
 WIDTHS = (1360, 1024, 390)
 
@@ -52,9 +50,7 @@ class Report:
     """An open page. Closing it checks that it met no error, and asked for nothing from outside."""
 
     def __init__(self, browser, path, width=WIDTHS[0], **options):
-        self.page = page = browser.new_page(
-            viewport={"width": width, "height": 768}, **AS_IT_IS, **options
-        )
+        self.page = page = browser.new_page(viewport={"width": width, "height": 768}, **options)
         self.uri = path.as_uri() if isinstance(path, Path) else path
         self.problems, self.requests = [], []
         page.set_default_timeout(PATIENCE)
@@ -92,6 +88,13 @@ class Report:
     def slide(self, row):
         self.page.locator("#slider").fill(str(row))
         self.wait_for_step(self.page.input_value("#step"))
+
+    def enter(self, field, text):
+        """Type over a field's text, key by key."""
+        field.focus()
+        self.page.keyboard.press("Control+a")
+        self.page.keyboard.type(text)
+        self.page.keyboard.press("Enter")
 
     def wait_for_step(self, step):
         self.page.wait_for_selector(f".player[data-shown='{step}']")

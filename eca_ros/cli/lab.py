@@ -8,7 +8,9 @@ import socket
 import sys
 import threading
 import webbrowser
+from collections.abc import Callable
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -53,9 +55,9 @@ def execute(args: argparse.Namespace) -> int:
     except OSError as error:
         raise InputError(f"cannot listen on port {port}: {error.strerror}") from error
     with listener, stop_request() as stop, ExitStack() as stack:
+        announce = partial(_announce, f"http://127.0.0.1:{listener.getsockname()[1]}/", args)
         plan = None if args.ros is not None else _plan(args)
-        source = _session(plan, args, stack) if plan else _attach(args, stack)
-        _announce(f"http://127.0.0.1:{listener.getsockname()[1]}/", args)
+        source = _session(plan, args, stack, announce) if plan else _attach(args, stack, announce)
         from eca_ros.lab.server import serving
 
         with serving(source, listener, plan.title if plan else f"ROS {args.ros}"):
@@ -87,13 +89,16 @@ def _rival(name: str, plan: Plan) -> tuple[Agent, World]:
     return agent, world
 
 
-def _session(plan: Plan, args: argparse.Namespace, stack: ExitStack) -> Source:
+def _session(
+    plan: Plan, args: argparse.Namespace, stack: ExitStack, announce: Callable[[], None]
+) -> Source:
+    steps = args.steps and int(Declaration(0, "", 1).read("--steps", args.steps))
+    rival = args.versus and _rival(args.versus, plan)
+    announce()  # The options are good, so the browser can start while the rest is imported.
     from eca_ros.lab.session import Session
     from eca_ros.lab.subject import Subject
     from eca_ros.storage.bags.writer import BagWriter
 
-    steps = args.steps and int(Declaration(0, "", 1).read("--steps", args.steps))
-    rival = args.versus and _rival(args.versus, plan)
     bag = stack.enter_context(closing(BagWriter(plan.bag)))
     sides = [(plan.agent, plan.world, "", plan.agent_file, plan.resumed)]
     if rival:
@@ -106,7 +111,7 @@ def _session(plan: Plan, args: argparse.Namespace, stack: ExitStack) -> Source:
     return Session(subjects, bag, plan.bag, rate=plan.rate, pause_at=steps, paused=args.paused)
 
 
-def _attach(args: argparse.Namespace, stack: ExitStack) -> Source:
+def _attach(args: argparse.Namespace, stack: ExitStack, announce: Callable[[], None]) -> Source:
     given = [f"--{name.replace('_', '-')}" for name in _OF_A_RUN if getattr(args, name)]
     if given or args.world != "small_loop":
         raise InputError(f"--ros only watches; leave out {', '.join(given) or args.world}")
@@ -114,7 +119,9 @@ def _attach(args: argparse.Namespace, stack: ExitStack) -> Source:
         from eca_ros.nodes.display.lab_link import LabLink
     except ImportError as error:
         raise InputError(f"--ros needs ROS 2 and the messages of eca_ros: {error}") from error
-    return stack.enter_context(closing(LabLink(args.ros)))
+    link = stack.enter_context(closing(LabLink(args.ros)))
+    announce()
+    return link
 
 
 def _announce(url: str, args: argparse.Namespace) -> None:

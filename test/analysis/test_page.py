@@ -116,11 +116,13 @@ def test_a_game_shows_its_stream_curves_and_memory(show, tmp_path, world, parame
 
 def test_a_comparison_draws_a_band_for_each_group(show, tmp_path):
     agents = ["random", "eca-paper"] * 2
-    report = show([record(tmp_path / f"{n}", a, steps=50, seed=n) for n, a in enumerate(agents)])
+    report = show(
+        [record(tmp_path / f"{n}", a, "random_loop", 50, n) for n, a in enumerate(agents)]
+    )
     assert all(agent in report.text("Valence") for agent in agents)
     assert report.card("Valence").locator(".js-fill").count() == 2
-    assert "| eca-paper | 2 |" in report.download("Markdown", "Scores").decode()
-    assert "random & 2 &" in report.download("LaTeX", "Scores").decode()
+    assert "| eca-paper | random |" in report.download("Markdown", "Scores").decode()
+    assert "Runs & 2 & 2" in report.download("LaTeX", "Scores").decode()
 
 
 def test_a_drive_shows_what_the_body_would_feel(show, tmp_path):
@@ -201,9 +203,10 @@ def test_the_chosen_proposal_has_the_best_total(show, tmp_path, agent):
 
 def test_a_choice_that_was_not_the_strongest_is_owned(show, tmp_path, loop):
     proposals = [[["step"], "habit", 1.0], [["turn_left"], "habit", 2.0]]
-    weaker = json.dumps({"proposals": proposals, "sequence": ["step"]})
+    weaker = json.dumps({"proposals": proposals, "sequence": ["step"], "memories": [["bump", 13]]})
     report = show(write(tmp_path / "bag", altered(loop, "/decision", 1, explanation=weaker)))
     assert totals(report) == [1, 2]
+    assert "Remembers bump 13 steps ago" in report.text("Why")
     assert "passed over a higher total" in report.text("Why")
 
 
@@ -238,8 +241,7 @@ def test_zoom_keeps_its_place_a_range_can_be_typed_and_keys_go_on(show, loop_bag
     report.page.keyboard.press("ArrowRight")
     report.wait_for_step(62)
     assert view(report) == pytest.approx([30.5, 90.5], abs=1)
-    trace.get_by_label("From").fill("70")
-    report.page.keyboard.press("Enter")
+    report.enter(trace.get_by_label("From"), "70")
     wait_for_view(report, 70, 90)
     trace.get_by_role("button", name="All").click()
     wait_for_view(report, 0.5, 120.5)

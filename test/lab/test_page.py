@@ -44,8 +44,7 @@ def test_a_person_steps_rewinds_edits_steers_and_saves(show):
     page.get_by_text("Not done: a body stands there.").wait_for()
 
     page.get_by_text("Values", exact=True).first.click()
-    page.get_by_label("turn_left", exact=True).fill("5")
-    page.keyboard.press("Enter")
+    view.enter(page.get_by_label("turn_left", exact=True), "5")
     view.press("Take the controls")
     page.get_by_role("button", name="turn left").click()
     view.wait_for_step(43)

@@ -1,5 +1,6 @@
 import pytest
-from labs import start  # noqa: F401
+from browsing import browser  # noqa: F401
+from labs import LabPage, start  # noqa: F401
 from nodes.harness import in_process
 
 pytestmark = pytest.mark.ros
@@ -25,3 +26,17 @@ def test_the_lab_watches_a_namespace_and_pauses_its_agent(graph, start):  # noqa
     unwatched = in_process("eca-paper", "small_loop", frame["last"] + 1)
     assert seen == [unwatched[int(step) - 1].label for step in run["columns"]["step"]]
     assert run["facts"]["scenes"][0]["rows"]
+
+
+@pytest.mark.acceptance
+def test_the_page_shows_a_robots_scan_and_stops_it(graph, start, browser, tmp_path):  # noqa: F811
+    lab = start("--ros", env=graph.processes.environment)
+    for node in ("turtlebot_sim", "turtlebot", "watchdog", "agent"):
+        graph.start(node)
+    view = LabPage(browser, lab.url)
+    view.card("Scan").locator(".legend", has_text="returns").wait_for()
+    view.card("Why").get_by_text("Intended").wait_for()
+    view.press("Stop the robot")
+    view.card("Diagnostics").locator("tr", has_text="/watchdog: emergency stop").wait_for()
+    view.page.screenshot(path=tmp_path / "stopped.png", full_page=True)
+    view.close()

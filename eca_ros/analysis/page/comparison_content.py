@@ -17,10 +17,13 @@ def comparison_content(groups: Sequence[Summary]) -> dict[str, str]:
     """Return the groups with their styles, and the table of their scores."""
     known = {name: None for group in groups for name, of in group["scores"].items() if of["n"]}
     scores = [name for name in known if name not in _NOT_COMPARED]
-    table = Table(
-        ["Group", "Runs", *map(score_title, scores)],
-        [[g["name"], f"{g['runs']:,}", *(_cell(g, name) for name in scores)] for g in groups],
-    )
+    cells = [
+        ["", "Runs", *map(score_title, scores)],
+        *([g["name"], f"{g['runs']:,}", *(_cell(g, name) for name in scores)] for g in groups),
+    ]
+    # A page has more room down than across.
+    header, *rows = cells if len(groups) > len(scores) else zip(*cells, strict=True)
+    table = Table(header, rows)
     drawn = [
         {**group, **style._asdict(), "curves": _bands(group)}
         for group, style in zip(

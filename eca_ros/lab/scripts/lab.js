@@ -6,10 +6,12 @@ import { RobotPanel } from "#lab/robot.js";
 import { Side } from "#lab/side.js";
 import { Tools } from "#lab/tools.js";
 import { byId, h, note, setText } from "#page/widgets/elements.js";
+import { clamp } from "#page/widgets/numbers.js";
 
 /** The charts may take this share of the time, and the maps have the rest. */
 const CHARTS_SHARE = 0.15;
 const CHARTS_PAUSE = 250;
+const LONGEST_PAUSE = 2000;
 
 const main = byId("view");
 const title = main.appendChild(h("h1", {}, "Lab"));
@@ -20,7 +22,7 @@ const columns = main.appendChild(h("div.sides"));
 /** @type {Side[]} */
 const sides = [];
 const keys = "Keys: Space plays and pauses; ← and → move one step; N runs to the next surprise.";
-const footer = byId("about").appendChild(h("p.caption", {}, keys));
+const footer = byId("about").appendChild(h("p.caption"));
 
 /** @param {Json} frame */
 async function show({ state, first, last, runs }) {
@@ -55,7 +57,7 @@ async function drawMoments() {
 async function drawStretches() {
   while (!("ready" in document.body.dataset)) await rest(CHARTS_PAUSE);
   await new Promise((onload) => document.head.append(h("script", { src: "plotly.js", onload })));
-  for (let took = 0; ; await rest(Math.max(CHARTS_PAUSE, took / CHARTS_SHARE))) {
+  for (let took = 0; ; await rest(clamp(took / CHARTS_SHARE, CHARTS_PAUSE, LONGEST_PAUSE))) {
     took = 0;
     if (!stale || document.hidden) continue;
     stale = false;

@@ -47,6 +47,8 @@ export class Pace {
     [this.#state, this.#span] = [state, [first, last]];
     const { transport, step } = this;
     const present = step === null;
+    // Nobody may take this button for one that pauses the robot.
+    if (this.#watching) transport.labels = ["Play the view", "Hold the view"];
     if (state.rate && !RATES.includes(state.rate) && transport.speed.length === RATES.length) {
       transport.speed.prepend(h("option", { value: state.rate }, `${figures(state.rate)}/s`));
     }

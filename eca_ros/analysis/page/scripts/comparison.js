@@ -1,7 +1,7 @@
 // Several bags: each group's mean, with its 95% confidence interval.
 
 import { curveAxes } from "#page/run/curves.js";
-import { scoreTitle } from "#page/run/scores.js";
+import { isPercent, scoreTitle } from "#page/run/scores.js";
 import { runTitle } from "#page/run/view.js";
 import { axis, Chart, lanesAxis, line, markers, plain, polygons } from "#page/widgets/chart.js";
 import { faded, GREY, MUTED, WHITE } from "#page/widgets/colours.js";
@@ -81,7 +81,24 @@ function bandsFigure(parent, groups, name, unit) {
     ...shown.map(({ name: group, color, dash }) => ({ name: group, symbol: "line", color, dash })),
     { name: "95% interval", symbol: "square", color: faded(MUTED, 0.2), edgeWidth: 0 },
   ];
-  new Chart(parent, titled(name), "", 260).draw(traces, curveAxes(name, unit), keys);
+  const layout = curveAxes(name, unit);
+  if (!isPercent(name))
+    Object.assign(layout.yaxis, { range: settledRange(shown.map(({ curves }) => curves[name])) });
+  new Chart(parent, titled(name), "", 260).draw(traces, layout, keys);
+}
+
+/**
+ * A range for the means, and the intervals after the first tenth: the earliest would flatten all.
+ * @param {Record<string, number[]>[]} bands
+ */
+function settledRange(bands) {
+  const values = bands.flatMap(({ x, mean, low, high }) => {
+    const start = x.findIndex((at) => at >= x[x.length - 1] / 10);
+    return [0, ...mean, ...low.slice(start), ...high.slice(start)];
+  });
+  const [least, most] = extent(values);
+  const margin = 0.05 * (most - least || 1);
+  return [least - margin, most + margin];
 }
 
 /** @param {Element} parent @param {Json[]} groups @param {string} name */

@@ -87,6 +87,7 @@ interface Explanation {
   pose: Pose | null;
   route: Point[];
   purpose: string;
+  memories: { label: string; age: number }[];
 }
 
 /** Where a run's explanations come from. */

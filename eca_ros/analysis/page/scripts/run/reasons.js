@@ -40,6 +40,10 @@ function parseExplanation(text) {
       bundles: list(data.bundles).map(words),
       pose: pose.length === 3 && pose.every(Number.isFinite) ? pose : null,
       route: rowsOf(data.route).map(([x, y]) => [asNumber(x), asNumber(y)]),
+      memories: rowsOf(data.memories).map(([label, age]) => ({
+        label: asText(label),
+        age: asNumber(age),
+      })),
       purpose: asText(data.purpose ?? ""),
     };
   } catch {

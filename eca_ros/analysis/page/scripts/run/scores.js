@@ -13,13 +13,18 @@ const HEADLINE = [
   "share",
   "visited",
   "meals",
-  "hurts",
+  "hurt",
   "discovery",
   "recall",
   "precision",
   "efficiency",
   "accuracy",
 ];
+
+const SHORT_TITLES = new Map([
+  ["settled_step", "Settled at step"],
+  ["share", "Share of best"],
+]);
 
 /** @type {Map<string, string>} */
 const TITLES = new Map(Object.entries(pageData().scoreTitles));
@@ -50,7 +55,7 @@ export function scoreTiles({ scores, baselines = {} }) {
   return names.map((name) => {
     const best = name === "valence" && Number.isFinite(scores.best_valence);
     return [
-      name === "settled_step" ? "Settled at step" : titled(name),
+      SHORT_TITLES.get(name) ?? titled(name),
       scoreText(name, scores[name]),
       baseline && name in baseline
         ? `fixed delay ${scoreText(name, baseline[name])}`

@@ -10,6 +10,7 @@ import { figures, wrap } from "#page/widgets/text.js";
 const DETAILED = 600;
 const BINS = 300;
 const FIRST_VIEW = 150;
+const SHORTEST = 24;
 const MOST_LABEL_LANES = 14;
 const TITLE_HEIGHT = 22;
 const UNKNOWN = "#d5dbe0";
@@ -62,7 +63,7 @@ function trackOf(run) {
   ].filter((tape) => typeof tape === "function");
   return {
     firstView: FIRST_VIEW,
-    whole: [run.step(0) - 0.5, run.step(run.length - 1) + 0.5],
+    whole: [run.step(0) - 0.5, Math.max(run.step(run.length - 1), run.step(0) + SHORTEST) + 0.5],
     locate: (row) => [run.step(row) - 0.5, run.step(row) + 0.5],
     rowAt: (x) => run.rowAt(x + 0.5),
     async render(from, to, width) {

@@ -7,6 +7,7 @@ import { extent } from "#page/widgets/numbers.js";
 import { figures } from "#page/widgets/text.js";
 
 const MOST_PROPOSALS = 200;
+const MOST_MEMORIES = 8;
 
 /** @typedef {{ labels: string[], parts: Proposal[], total: number }} Candidate */
 
@@ -51,13 +52,21 @@ function stepSentence(run, row) {
 
 /** @param {Run} run @param {number} row @param {Explanation | null} explanation */
 function outcomeOf(run, row, explanation) {
-  const { sequence = [], progress, level, purpose, route = [] } = explanation ?? {};
+  const { sequence = [], progress, level, purpose, route = [], memories = [] } = explanation ?? {};
   const pending = run.enacted(row) === undefined;
   const far = route.length > 0 && ` (${placeWidths(route.length)} on its route)`;
+  const recalled = memories
+    .slice(-MOST_MEMORIES)
+    .map(({ label, age }, i) => [
+      i ? ", " : "Remembers ",
+      run.vocabulary.chips([label]),
+      ` ${figures(age)} ${age === 1 ? "step" : "steps"} ago`,
+    ]);
   const lines = [
     pending && row > 0 && h("div.muted", {}, stepSentence(run, row - 1)),
     stepSentence(run, row),
     purpose ? h("p.purpose", {}, "Plan: ", h("strong", {}, purpose), far) : null,
+    recalled.length > 0 && h("p", {}, recalled, "."),
     sequence.length > 1 &&
       h("p", {}, `In a sequence of level ${level}: `, run.vocabulary.chips(sequence, progress)),
     run.facts.interruptions.includes(run.step(row) - 1) &&

@@ -6,7 +6,7 @@ import { h, table } from "#page/widgets/elements.js";
 export function findingsTable(findings) {
   const rows = findings.map(({ level, subject, text, fix }) => [
     h("span.chip", { className: level }, level),
-    h("div", {}, h("strong", {}, subject), " ", text, fix ? h("p.muted", {}, fix) : null),
+    h("div", {}, h("strong", {}, subject), ": ", text, fix ? h("p.muted", {}, fix) : null),
   ]);
   return table(["", "Finding"], rows);
 }

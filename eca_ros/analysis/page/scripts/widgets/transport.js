@@ -29,6 +29,8 @@ export class Transport {
    */
   constructor(parent, driven, unit, rates, signal) {
     this.driven = driven;
+    /** What the first button says while it is stopped, and while it plays. */
+    this.labels = ["Play", "Pause"];
     /** What other keys do. @type {Map<string, () => void>} */
     this.shortcuts = new Map();
     this.play = h("button.play", { onclick: () => driven.toggle(), title: "Space" }, "Play");
@@ -58,8 +60,7 @@ export class Transport {
     if (this.number !== document.activeElement) this.number.valueAsNumber = step;
     if (this.speed !== document.activeElement) this.speed.value = String(rate);
     this.total.textContent = ` of ${figures(lastStep)}`;
-    const label = playing ? "Pause" : "Play";
-    setText(this.play, label);
+    setText(this.play, this.labels[Number(playing)]);
     disable(this.back, row ? "" : "This is the first");
   }
 
