@@ -46,6 +46,7 @@ class Thing(Parameters):
     regrow: int = parameter(0, "The interactions after which it counts again.", low=0)
     shape: str = parameter("cone", "A cone stands, and a mat lies flat.", choices=("cone", "mat"))
     size: float = parameter(0.0, "Metres across; 0 for the shape's usual.", low=0, high=5)
+    height: float = parameter(0.5, "A simulated cone's, in metres.", low=0.05, high=2)
 
     @property
     def label(self) -> str:

@@ -12,7 +12,7 @@ from eca_ros.robot.geometry import Array, to_end
 from eca_ros.robot.profile import Camera
 from eca_ros.robot.sensing.camera import Lens, pixel_rays
 from eca_ros.simulation.base import Base
-from eca_ros.simulation.furnishing import CONE_HEIGHT, DRUM_HEIGHT, Placed
+from eca_ros.simulation.furnishing import DRUM, Placed
 from eca_ros.simulation.paints import LIGHTS, PAINTS
 
 WIDTH, HEIGHT = 160, 120
@@ -65,7 +65,7 @@ class Renderer:
             if thing.flat:
                 shown = floor & (np.abs(self._rays.floor - centre) < thing.radius) & (surface == 1)
             elif centre.real > camera.x:
-                shown = self._cone(centre - camera.position, thing.radius, depth)
+                shown = self._cone(centre - camera.position, thing.radius, thing.height, depth)
             else:
                 continue
             surface[shown] = 2 + index
@@ -73,12 +73,12 @@ class Renderer:
         lit = 255 * palette * LIGHTS[self._base.parameters.light]
         return np.asarray((lit[surface] + self._noise).clip(0, 255), np.uint8)
 
-    def _cone(self, centre: complex, foot: float, depth: Array) -> Array:
+    def _cone(self, centre: complex, foot: float, top: float, depth: Array) -> Array:
         """Return the pixels whose rays meet a cone before anything else."""
         seen = centre * self._unturn
         face = seen.real - np.sqrt(np.maximum(foot**2 - seen.imag**2, 0))
         height = self._camera.z + face * self._slope
-        radius = foot * np.minimum((CONE_HEIGHT - height) / (CONE_HEIGHT - DRUM_HEIGHT), 1)
+        radius = foot * np.minimum((1 - height / top) / (1 - DRUM), 1)
         return np.asarray(
             (np.abs(seen.imag) < radius) & (height > 0) & (face > 0) & (face < depth + foot)
         )

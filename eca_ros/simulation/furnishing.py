@@ -24,9 +24,8 @@ from eca_ros.simulation.shapes import Box
 from eca_ros.worlds.maze.maps import FOOD, HARM, WALL
 from eca_ros.worlds.maze.optimum import MOST_FEEDERS
 
-CONE_HEIGHT = 0.5
-DRUM_HEIGHT = 0.22
-"""A cone is as wide as its foot up to here, so that the lidar sees all that a hull could touch."""
+DRUM = 0.44
+"""A cone is as wide as its foot for this share of its height: by default, to above the lidar."""
 
 _TRIP = 23
 """Drawn things lie about this many interactions apart, where the arena is large enough."""
@@ -43,7 +42,10 @@ class Placed(NamedTuple):
     @property
     def box(self) -> Box:
         """A cone's foot, or a round mat."""
-        across, height = 2 * self.thing.radius, 0.002 if self.thing.flat else DRUM_HEIGHT
+        across, height = (
+            2 * self.thing.radius,
+            0.002 if self.thing.flat else DRUM * self.thing.height,
+        )
         return Box(self.position.real, self.position.imag, across, across, height, 0, "cylinder")
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from eca_ros.simulation.arena import Arena
-from eca_ros.simulation.furnishing import CONE_HEIGHT, DRUM_HEIGHT, Furnishing, Placed
+from eca_ros.simulation.furnishing import Furnishing, Placed
 from eca_ros.simulation.paints import PAINTS
 from eca_ros.simulation.shapes import Box
 
@@ -97,10 +97,8 @@ def _thing(number: int, placed: Placed) -> str:
     thing, box = placed.thing, placed.box
     discs = [(thing.radius, box.height)]
     if not thing.flat:
-        rise = (CONE_HEIGHT - DRUM_HEIGHT) / 4
-        discs += [
-            (thing.radius * (1 - tier / 5), DRUM_HEIGHT + tier * rise) for tier in range(1, 5)
-        ]
+        rise = (thing.height - box.height) / 4
+        discs += [(thing.radius * (1 - tier / 5), box.height + tier * rise) for tier in range(1, 5)]
     shapes = [
         f"<pose>0 0 {top / 2:g} 0 0 0</pose><geometry><cylinder><radius>{radius:g}</radius>"
         f"<length>{top:g}</length></cylinder></geometry>"

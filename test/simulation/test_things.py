@@ -84,6 +84,15 @@ def test_a_late_image_is_waited_for_and_a_stale_one_is_a_fault(tmp_path, delay, 
         assert world.scores()["metres"] < 0.02
 
 
+@pytest.mark.parametrize("robot", ["tb3_burger", "tb4_standard"])
+def test_a_cone_below_the_lidar_is_reached_and_not_touched(tmp_path, robot):
+    low = "  low: {colour: blue, value: 5, regrow: 99, height: 0.15, size: 0.2, at: [2.45, 1.55]}"
+    world = furnished(tmp_path, low, robot=robot)
+    assert play(world, *["step"] * 5)[2:] == ["reach_low", "bump", "bump"]
+    assert play(world, "turn_left", "feel_right_empty")[1] == "feel_right_wall"
+    assert world.scores()["contacts"] == 0
+
+
 def test_a_door_shuts_and_opens_and_a_cone_moves(tmp_path):
     changes = """
 doors: {hall: [[2.25, 0.25], [2.25, 2.75]]}

@@ -26,6 +26,8 @@ _SMALLEST_BLOB = 0.0004
 _PITCH_ERROR = math.radians(1.5)
 _SAME_THING = 0.12
 _UNDER_THE_ROBOT = 0.03
+_NEAR_FOOT = 1.3
+_OVERHANG = 0.03
 
 
 class Lens(NamedTuple):
@@ -94,6 +96,13 @@ class Sighting(NamedTuple):
     position: complex
 
 
+class Foot(NamedTuple):
+    """The floor under a near cone that is wider there than where the lidar meets it, if it does."""
+
+    centre: complex
+    radius: float
+
+
 class Picture:
     """The things in one image. `returns` are the lidar's, at about the same time."""
 
@@ -113,6 +122,10 @@ class Picture:
         masks = colour_masks(image, [thing.colour for thing in things])
         self._masks = dict(zip(things, masks, strict=True))
         self._returns = returns - camera.position
+        middle = self._rays.elevation[:, width // 2]
+        self._nearest_floor = float(_floor_range(camera, middle.min()))
+        self._pixel = float(np.ptp(middle)) / height
+        self.feet: list[Foot] = []
         self._blobs = [
             (Sighting(thing, position), box)
             for thing, mask in self._masks.items()
@@ -123,9 +136,10 @@ class Picture:
         """The nearest first."""
 
     def covers(self, point: complex) -> bool:
-        """Tell whether a thing that stood at a point would be in view, walls apart."""
-        bearings = self._rays.bearing[len(self.image) // 2]
-        return bool(bearings.min() < np.angle(point - self._camera.position) < bearings.max())
+        """Tell whether a thing that stood at a point would be in view down to its foot."""
+        bearings, way = self._rays.bearing[len(self.image) // 2], point - self._camera.position
+        beyond = abs(way) > self._nearest_floor + _SAME_THING
+        return bool(beyond and bearings.min() < np.angle(way) < bearings.max())
 
     def mats_at(self, point: complex) -> list[Thing]:
         """Return the mats on the floor at a point, or at the nearest that is in view."""
@@ -154,7 +168,7 @@ class Picture:
             x, y = ((each.min() + each.max()) / 2 for each in (floor.real, floor.imag))
             return complex(x, y)
         left, right, foot = bearings.max(), bearings.min(), elevations.min()
-        distance = float(_floor_range(self._camera, foot))
+        distance = on_floor = float(_floor_range(self._camera, foot))
         # The lidar is the more exact, unless it looks over a low thing at what lies behind.
         behind = _floor_range(self._camera, foot + _PITCH_ERROR) + _SAME_THING
         angles, ranges = np.angle(self._returns), np.abs(self._returns)
@@ -162,6 +176,11 @@ class Picture:
         if len(ranges):
             distance = float(np.median(ranges[ranges < ranges.min() + _SAME_THING]))
         ray = complex(np.exp(0.5j * (left + right)))
+        farthest = _floor_range(self._camera, foot + self._pixel)
+        missed = not len(ranges) or distance > farthest + _OVERHANG
+        if missed and self._nearest_floor < on_floor < _NEAR_FOOT:
+            radius = max(thing.radius, on_floor * math.tan((left - right) / 2))
+            self.feet.append(Foot(self._camera.position + (on_floor + radius) * ray, radius))
         return self._camera.position + (distance + thing.radius) * ray
 
 

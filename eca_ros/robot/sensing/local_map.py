@@ -50,6 +50,8 @@ class LocalMap:
         self._frontier: Points | None = None
         self._walls: deque[Points] = deque(maxlen=OCCUPIED)
         """Inferred walls, which would blur in the grid. They last as long as a cell's hit does."""
+        self.seen_by_camera = NO_POINTS
+        """What the camera finds on the floor, below the lidar's plane."""
         self._contacts: deque[Points] = deque(maxlen=_MOST_CONTACTS)
 
     @property
@@ -60,7 +62,7 @@ class LocalMap:
     @property
     def obstacles(self) -> Points:
         """All that was seen, remembered, inferred or touched."""
-        return np.concatenate((self._steady, self._glimpsed, self._touched))
+        return np.concatenate((self._steady, self._glimpsed, self._touched, self.seen_by_camera))
 
     def not_free(self, pose: Motion) -> Points:
         """Return the obstacles and the edge of the unknown, as seen from `pose`."""

@@ -16,7 +16,7 @@ from eca_ros.robot.control.motions import Manoeuvre, Pilot
 from eca_ros.robot.geometry import NO_POINTS, Points, position, to_end, to_start
 from eca_ros.robot.localization.odometry import STOP
 from eca_ros.robot.profile import Profile
-from eca_ros.robot.sensing.camera import Lens, Picture, Sighting
+from eca_ros.robot.sensing.camera import Foot, Lens, Picture, Sighting
 from eca_ros.robot.sensing.freshness import Freshness
 from eca_ros.robot.sensing.images import decode
 from eca_ros.robot.sensing.reaching import Reaching
@@ -30,6 +30,8 @@ _SAME_CLOCK = 5.0
 _POSES = 100
 _STEADY = 0.03
 _RECENT = 0.35
+_MOST = 64
+_RIM = np.exp(1j * np.linspace(0, math.tau, 24, endpoint=False))
 _REMEMBERED = 4.0
 """A cone that has left the view is remembered while it is within this many places."""
 
@@ -62,6 +64,7 @@ class Sight(Reaching):
         self._poses: deque[tuple[float, Motion]] = deque(maxlen=_POSES)
         self._seen: tuple[Picture, Motion] | None = None
         self._flaw = ""
+        self._feet: list[Foot] = []
         self._cones: list[Sighting] = []
         """In the senses' frame."""
 
@@ -141,16 +144,20 @@ class Sight(Reaching):
             self._flaw = f"on {self._camera.topic}, {error}"
             return
         self._seen, memory = (picture, pose), _REMEMBERED * pilot.senses.profile.place_size
-        self._cones = [
-            cone
-            for cone in self._cones
-            if abs(seen := complex(*pose.to_end((cone.position.real, cone.position.imag)))) < memory
-            and not picture.covers(seen)
-        ] + [
-            Sighting(thing, complex(*pose.to_start((seen.real, seen.imag))))
-            for thing, seen in picture.sightings
-            if not thing.flat
-        ]
+
+        def kept(point: complex) -> bool:
+            seen = complex(*pose.to_end((point.real, point.imag)))
+            return abs(seen) < memory and not picture.covers(seen)
+
+        def placed(seen: complex) -> complex:
+            return complex(*pose.to_start((seen.real, seen.imag)))
+
+        cones = [Sighting(thing, placed(at)) for thing, at in picture.sightings if not thing.flat]
+        self._cones = [*(each for each in self._cones if kept(each.position)), *cones][-_MOST:]
+        feet = [Foot(placed(centre), radius) for centre, radius in picture.feet]
+        self._feet = [*(each for each in self._feet if kept(each.centre)), *feet][-_MOST:]
+        rims = [centre + radius * _RIM for centre, radius in self._feet]
+        pilot.senses.local_map.seen_by_camera = np.concatenate([NO_POINTS, *rims])
 
     def _returns(self, pilot: Pilot) -> Points:
         """Return the newest scan's points in the senses' frame."""
