@@ -148,14 +148,18 @@ class SensorimotorLearner(Learner):
 
     def _back_up(self, situation: Pattern) -> float:
         """Apply Bellman's equation to a situation, and return how much its value changed."""
-        values = []
-        for action in range(len(self.agent.repertoire.outcomes)):
+        values, painful, actions = [], True, len(self.agent.repertoire.outcomes)
+        for action in range(actions):
             if policy := self.policies.find(situation, action):
                 values.append(self._action_value(policy))
+                painful = painful and policy.expected_reward < -self._typical
             elif situation[0] == AFTER:
                 # With no places to go by, what is untried has to draw the body from afar.
                 general = self.policies.find(latest(situation), action)
                 values.append(self._untried_value(situation, general))
+        # Valued by a painful first choice, a situation would be shunned before the rest were tried.
+        if painful and len(values) < actions:
+            return 0.0
         before = self._values.get(situation, 0.0)
         self._values[situation] = value = max(values, default=0.0)
         return value - before
