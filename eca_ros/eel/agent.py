@@ -1,6 +1,6 @@
 """`eel`: the default EEL agent."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from eca_ros.eel.discovery.signal import RhythmLearner
 from eca_ros.eel.discovery.text import TextLearner
@@ -9,6 +9,7 @@ from eca_ros.eel.parameters import EelParameters
 from eca_ros.eel.sensorimotor.learner import SensorimotorLearner
 from eca_ros.eel.signal.learner import SignalLearner
 from eca_ros.eel.symbols.learner import SymbolLearner
+from eca_ros.enaction.coupling import Coupling
 
 
 class Eel(EelAgent):
@@ -16,6 +17,11 @@ class Eel(EelAgent):
 
     Parameters: ClassVar[type[EelParameters]] = EelParameters
     parameters: EelParameters
+
+    def __init__(self, coupling: Coupling, **options: Any) -> None:
+        super().__init__(coupling, **options)
+        # On a signal most steps are a single sample, and passing them on is a tenth of their cost.
+        self.choose, self.assimilate = self.learner.decide, self.learner.cycle  # type: ignore[method-assign]
 
     def make_learner(self) -> Learner:
         """Pick the learner from what the body senses, and whether there is anything to try."""

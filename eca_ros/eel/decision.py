@@ -11,7 +11,7 @@ from eca_ros.eel.sampling import correlation
 
 def weight(utility: float, gamma: float, distance: float = 0.0, sigma: float = 1.0) -> float:
     """Eq. 9: a policy's weight, from its utility and its distance to what is observed."""
-    return correlation(distance, sigma) * math.pow(max(utility, 0.0), gamma)
+    return correlation(distance, sigma) * math.pow(utility, gamma) if utility > 0 else 0.0
 
 
 def draw(weights: Sequence[float], chance: random.Random) -> int:

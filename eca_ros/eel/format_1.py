@@ -71,6 +71,7 @@ def _signal(saved: Mapping[str, Any], learner: Data, representation: Data) -> No
         policy["pattern"] = converted(policy["pattern"])
     plan = dict(zip(learner["_plan"], saved["plan"], strict=True))
     plan["forecast"] = plan["forecast"] and dict(zip(_RISE, plan["forecast"], strict=True))
+    learner["_start"] = plan["valley"] + plan["delay"] if plan["forecast"] else 0.0
     learner |= {"_plan": plan, "_trial": saved["_trial"] or None, "_draw": saved["_luck"]}
 
 

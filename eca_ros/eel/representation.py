@@ -42,7 +42,7 @@ class Representation(ABC):
 
     def merge(self, old: Pattern, new: Pattern, share: float) -> Pattern:
         """Return the statistical combination of two near patterns, of which `share` is the new."""
-        return tuple(a + share * (b - a) for a, b in zip(old, new, strict=True))
+        return tuple([a + share * (b - a) for a, b in zip(old, new, strict=True)])
 
     def describe(self, pattern: Pattern) -> Any:
         """Return a pattern as JSON data for people to read."""

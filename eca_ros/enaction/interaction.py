@@ -98,6 +98,11 @@ class Enacted(NamedTuple):
     def canonical(self) -> Enacted:
         """Check every number, and round geometry to 1e-6 so that all routes give the same ones."""
         label, position, displacement, reward, sensed, episode_ended = self
+        if type(sensed) is tuple and len(sensed) == 1 and episode_ended is False:
+            # Nearly every step on a signal is one plain sample, with nothing to convert.
+            (sample,), plain = sensed, position is displacement is reward is None
+            if plain and type(sample) is float and abs(sample) <= MAX_VALUE:
+                return self
         if position is not None:
             position = _position(*map(float, position))
         if displacement is not None:

@@ -12,7 +12,7 @@ from eca_ros.noise import noise_level
 _BLOCK = 32
 """Samples from which the noise is measured at a time."""
 _BLOCKS_AVERAGED = 8
-_BLOCKS_SKIPPED = 31
+_BLOCKS_SKIPPED = 63
 """Between two measurements, once the noise is known."""
 _NOISE_BAND = 5.0
 """A swing of this many standard deviations is seldom noise alone."""
@@ -63,15 +63,14 @@ class Extrema:
             self.level = self.extreme = samples[0]
 
     def follow(self, samples: Sequence[float]) -> list[list[Pattern]]:
-        """Take in samples, and return each half-period that they complete as an instant."""
-        now, level, gain = self.now, self.level, self.gain
-        if now >= self.inspect_at:
+        """Take in samples, and return the half-periods of each instant that they complete."""
+        if self.now >= self.inspect_at:
             self.inspect(samples)
-            level, gain = self.level, self.gain
-        completed = []
+        completed: list[list[Pattern]] = []
         for sample in samples:
-            now += 1
-            level = sample if gain == 1.0 else level + gain * (sample - level)
+            self.now = now = self.now + 1
+            level = sample if self.gain == 1.0 else self.level + self.gain * (sample - self.level)
+            self.level = level
             back = self.extreme - level if self.direction > 0 else level - self.extreme
             if back < 0.0:
                 self.extreme = level
@@ -80,13 +79,15 @@ class Extrema:
                 back > self.ripple or now - self.extreme_time > self.patience
             ):
                 if self.turn_time:
-                    completed.append([self.half_period()])
+                    completed += self.complete()
                 self.turn, self.turn_time = self.extreme, self.extreme_time
                 self.extreme, self.extreme_time = level, now
                 self.direction = -self.direction
-        self.now = now
-        self.level = level
         return completed
+
+    def complete(self) -> list[list[Pattern]]:
+        """End the present half-period, and with it an instant."""
+        return [[self.half_period()]]
 
     def half_period(self) -> Pattern:
         """Return the slope and the duration of the present rise or fall, as far as it has gone."""
@@ -96,7 +97,10 @@ class Extrema:
 
 @dataclass
 class NoisyExtrema(Extrema):
-    """Suits the smoothing and the thresholds to the noise and to a typical half-period."""
+    """Suits the smoothing and the thresholds to the noise and to a typical half-period.
+
+    An instant is a whole period, from peak to peak.
+    """
 
     band: float = math.inf
     """Until the noise is known, nothing is a turning point."""
@@ -105,11 +109,21 @@ class NoisyExtrema(Extrema):
     duration: float = 0.0
     blocks: int = 0
     block: list[float] = field(default_factory=list)
+    fall: list[Pattern] = field(default_factory=list)
+    """That of the present period, once it is over."""
 
     def reset(self) -> None:
         """Lose track of the signal."""
         super().reset()
-        self.block = []
+        self.block, self.fall = [], []
+
+    def complete(self) -> list[list[Pattern]]:
+        """Hold a fall back until the rise after it has peaked."""
+        period, self.fall = [*self.fall, self.half_period()], []
+        if self.direction > 0:
+            return [period]
+        self.fall = period
+        return []
 
     def inspect(self, samples: Sequence[float]) -> None:
         """Measure the noise: at first in every block of samples, then now and again."""

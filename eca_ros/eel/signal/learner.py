@@ -15,7 +15,7 @@ from eca_ros.eel.signal.representation import LogHalfPeriods, logarithms
 from eca_ros.enaction.interaction import Enacted, Intended
 from eca_ros.enaction.stream import StreamActions
 
-EPSILON = 0.3
+EPSILON = 0.35
 SPREAD = 0.05
 """How much earlier or later than its phase each trial starts, as a share of the rise."""
 STEP = 0.012
@@ -30,8 +30,8 @@ RETRY = 0.1
 """The chance of trying all the same where success is rarer than `UNLIKELY`."""
 RECENCY = 0.1
 """The weight of the latest trial in the running means of surprise."""
-RESCALING = 16
-"""Half-periods after which the size of a typical one is worked out again."""
+RESCALING = 8
+"""Periods after which the size of a typical rise is worked out again."""
 
 
 class Plan(NamedTuple):
@@ -44,6 +44,9 @@ class Plan(NamedTuple):
     forecast: timing.Rise | None = None
 
 
+_NO_PLAN = Plan(0)
+
+
 class SignalLearner(Learner):
     """A policy's pattern is a rise, a fall and the next rise; its action, a phase of that rise.
 
@@ -53,10 +56,12 @@ class SignalLearner(Learner):
 
     pattern_memory = 100
     policy_share = 0.3
-    pattern_forgetting = 0.97
+    pattern_forgetting = 0.94
     beta = 0.9
 
     _plan: Plan
+    _start: float
+    """When the plan is due, or 0."""
     _trial: tuple[float, float] | None
     """When this period's trial started, and what it earned."""
     _draw: float
@@ -69,19 +74,22 @@ class SignalLearner(Learner):
     """The mean direction in which trials have pointed."""
     _deferred: list[float]
     """The steps that the phases have yet to take."""
-    _half_periods: int
+    _periods: int
 
     def __init__(self, agent: EelAgent) -> None:
         self._extrema = NoisyExtrema()
         super().__init__(agent, LogHalfPeriods(self._extrema, EPSILON))
         self._actions = StreamActions(agent, "signal")
-        self._plan, self._trial, self._draw = Plan(0), None, agent.random.random()
-        self._surprise = self._drift = self._trend = 0.0
-        self._deferred, self._half_periods = [], 0
+        self._plan, self._trial, self._draw = _NO_PLAN, None, agent.random.random()
+        self._start = self._surprise = self._drift = self._trend = 0.0
+        self._deferred, self._periods = [], 0
 
     def decide(self) -> Intended:
         """Start once the signal has risen from its valley for the planned time."""
         signal = self._extrema
+        # Most steps end here: in a planned delay, or in a fall.
+        if signal.now < self._start or (signal.direction < 0 and signal.level == signal.extreme):
+            return self._actions.idle
         if signal.direction > 0:
             valley = signal.turn_time if signal.extreme - signal.level <= signal.band else 0
         else:
@@ -90,7 +98,8 @@ class SignalLearner(Learner):
             return self._actions.idle
         if self._plan.valley != valley:
             self._plan = self._make_plan(valley)
-        return self._actions.idle if signal.now - valley < self._plan.delay else self._actions.trial
+            self._start = valley + self._plan.delay if self._plan.forecast else 0.0
+        return self._actions.trial if signal.now >= self._start > 0 else self._actions.idle
 
     def explain(self) -> Sequence[Reason]:
         """Weigh the share of the planned delay that has passed against the whole."""
@@ -101,7 +110,7 @@ class SignalLearner(Learner):
         return [(actions.idle_number, "delay", 1.0), (actions.trial_number, "policy", due)]
 
     def perceive(self, number: int, enacted: Enacted) -> Iterable[Iterable[Pattern]]:
-        """Note a trial's reward. An instant is a half-period."""
+        """Note a trial's reward. An instant is a period."""
         if enacted.episode_ended:
             self.forget_situation()
         elif number != self._actions.idle_number and not self._actions.is_idle(number):
@@ -109,12 +118,12 @@ class SignalLearner(Learner):
         return self._extrema.follow(enacted.sensed)
 
     def credit(self, instant: Instant) -> Credit:
-        """Learn from a period once it has peaked. A start that came too late to try has failed."""
+        """Learn from the rise that has peaked. A start that came too late to try has failed."""
         pattern = self.working.patterns[0]
         perceived = {pattern[-3:]: 1.0}
         valley, delay, side, forecast = self._plan
-        slope, duration = self.working.grounds[-1]
-        if slope < 0 or forecast is None or len(self.working.grounds) < LogHalfPeriods.span:
+        duration = self.working.grounds[-1][1]
+        if forecast is None or len(self.working.grounds) < LogHalfPeriods.span:
             return Credit(perceived, (), 0)
         start, reward = self._trial or (valley + delay, 0.0)
         if reward > 0:
@@ -137,17 +146,17 @@ class SignalLearner(Learner):
         vector[timing.SUCCESS] += self.policies.step_size(policy) * error
 
     def prepare(self, instant: Instant) -> None:
-        """After a peak, wait for the next valley."""
-        if self.working.grounds[-1][0] > 0:
-            self._trial, self._plan, self._draw = None, Plan(0), self.agent.random.random()
-        self._half_periods += 1
-        if self.patterns and (self._half_periods < RESCALING or not self._half_periods % RESCALING):
+        """Wait for the next valley."""
+        self._trial, self._plan, self._draw = None, _NO_PLAN, self.agent.random.random()
+        self._start = 0.0
+        self._periods += 1
+        if self.patterns and (self._periods < RESCALING or not self._periods % RESCALING):
             self._rescale()
 
     def forget_situation(self) -> None:
         """Lose track of the signal."""
         super().forget_situation()
-        self._trial, self._plan = None, Plan(0)
+        self._trial, self._plan, self._start = None, _NO_PLAN, 0.0
 
     def describe(self, policy: Policy) -> dict[str, Any]:
         """Add when it starts, and how often that succeeds."""
@@ -156,7 +165,7 @@ class SignalLearner(Learner):
         return {"phase": round(phase, 3), "delay": delay, "success": round(success, 3)}
 
     def _rescale(self) -> None:
-        """Let the half-periods in memory say what is too small to be one."""
+        """Let the rises in memory say what is too small to be one."""
         total = swing = duration = 0.0
         for each in self.patterns:
             slope, length = math.exp(each[1]), math.exp(each[2])
@@ -168,9 +177,10 @@ class SignalLearner(Learner):
         self._extrema.expect(swing / total, duration / total)
 
     def _make_plan(self, valley: int) -> Plan:
-        signal, grounds, learning = self._extrema, self.working.grounds, self.agent.learning
+        signal, learning = self._extrema, self.agent.learning
+        grounds = self.working.grounds + signal.fall
         if signal.direction < 0 and signal.turn_time:
-            grounds = [*grounds, signal.half_period()]
+            grounds.append(signal.half_period())
         if len(grounds) < 2:
             return Plan(valley)
         rise = timing.forecast(self.policies, logarithms(grounds[-2:]))

@@ -32,7 +32,7 @@ class HalfPeriods(Representation):
 
     def ground(self, number: int, enacted: Enacted) -> Iterable[Pattern]:
         """Return the half-periods that these samples complete."""
-        return [ground for (ground,) in self.extrema.follow(enacted.sensed)]
+        return [ground for instant in self.extrema.follow(enacted.sensed) for ground in instant]
 
     def distance(self, one: Pattern, other: Pattern) -> float:
         """Eq. 15. Patterns of different numbers of half-periods are as far apart as any can be."""

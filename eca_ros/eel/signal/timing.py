@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import math
-from operator import itemgetter
 from typing import NamedTuple
 
-from eca_ros.eel.decision import weight
 from eca_ros.eel.policies import PolicyMemory
 from eca_ros.eel.representation import Pattern
 from eca_ros.eel.sampling import correlation
@@ -16,8 +14,7 @@ PHASE, LATEST, SUCCESS = range(3)
 
 _SIGMA = 0.012
 """The width of eq. 9, over the last rise and fall."""
-_GAMMA = 0.5
-_NEAR = 0.15
+_NEAR = 0.12
 """Policies farther than the nearest by more than this have next to no weight."""
 _FAR = 0.55
 """Beyond this distance a policy says nothing of the coming rise's length or reward."""
@@ -42,14 +39,16 @@ class Rise(NamedTuple):
 
 def forecast(policies: PolicyMemory, seen: Pattern) -> Rise:
     """Blend the policies by eq. 9, given the last rise and fall."""
-    around = [(math.dist(seen, policy.pattern[:6]), policy) for policy in policies]
-    if not around:
+    distances = [math.dist(seen, policy.pattern[:6]) for policy in policies]
+    if not distances:
         return Rise(math.exp(seen[2]))
-    nearest = min(around, key=itemgetter(0))[0]
+    nearest = min(distances)
     total = duration = phase = latest = probability = success = earned = 0.0
-    for distance, policy in around:
+    for distance, policy in zip(distances, policies, strict=True):
         if distance < nearest + _NEAR:
-            share = weight(policies.utility(policy) + 1e-9, _GAMMA, distance - nearest, _SIGMA)
+            # Eq. 9 with γ = 0.5, written out as it is the inner loop.
+            share = math.exp(-((distance - nearest) ** 2) / _SIGMA)
+            share *= math.sqrt(policies.utility(policy) + 1e-9)
             vector = policy.vector
             total += share
             duration += share * policy.pattern[-1]
