@@ -11,16 +11,15 @@ from eca_ros.memory import geometry, places
 def migrate(saved: Mapping[str, Any]) -> dict[str, Any]:
     """Return a snapshot of format 1 with each scheme's id as a reference to it."""
     intended, progress = saved["timeline"]["intended"], saved["timeline"]["progress"]
-    contexts = [list(map(reference, ids)) for ids in saved["sequential"]["contexts"]]
+    # Its first list, the part of the context that activated, is within the second.
+    _, context, previous = (list(map(reference, ids)) for ids in saved["sequential"]["contexts"])
     state = {
         "composites": composites.from_format_1(saved["composites"]),
         "timeline": {
             "intended": None if intended is None else reference(intended),
             "progress": progress,
         },
-        "sequential": dict(
-            zip(("activation", "context", "previous_context"), contexts, strict=True)
-        ),
+        "sequential": {"context": context, "previous_context": previous},
         "_propositions": [[reference(first), *rest] for first, *rest in saved["propositions"]],
     }
     if spatial := saved.get("spatial"):

@@ -15,8 +15,6 @@ class SequentialSystem:
     `longest` primitives is enacted as a whole.
     """
 
-    activation: list[Scheme]
-    """The part of the context that activates composites."""
     context: list[Scheme]
     previous_context: list[Scheme]
 
@@ -36,7 +34,7 @@ class SequentialSystem:
         Each proposal is the post, the scheme whose score it counts toward, and its weight.
         """
         proposals = []
-        for active in self.activation:
+        for active in self.context:
             for post, composite in active.followers.items():
                 target = post
                 if post.pre and post.post and not self._enactable(post):
@@ -52,30 +50,29 @@ class SequentialSystem:
 
     def learn(self, intended: Scheme | None, enacted: Scheme, *, learning: bool) -> None:
         """Steps 5 and 6: reinforce what led to `enacted`, and build the next context."""
-        activation = [enacted]
+        context = [enacted]
         if intended and intended.pre and intended is not enacted:
             token = self.composites.fail(intended, enacted.value) if learning else intended.failure
             if token:
-                activation.append(token)
-        stabilized = []
+                context.append(token)
+        learned = []
         if learning:
-            stabilized = self._record(activation[-1])
-            if len(activation) > 1:
+            learned = self._record(context[-1])
+            if len(context) > 1:
                 self._record(enacted)
         if enacted.post:
-            activation.append(enacted.post)
-        self.activation = activation
-        self.previous_context = self.context
-        self.context = activation + [each for each in stabilized if each not in activation]
+            context.append(enacted.post)
+        context += [each for each in learned if self.stable(each) and each not in context]
+        self.previous_context, self.context = self.context, context
 
     def forget(self) -> None:
         """Take forgotten composites out of the contexts."""
-        for schemes in (self.activation, self.context, self.previous_context):
+        for schemes in (self.context, self.previous_context):
             schemes[:] = [each for each in schemes if each in self.composites]
 
     def forget_situation(self) -> None:
         """Empty the contexts."""
-        self.activation, self.context, self.previous_context = [], [], []
+        self.context, self.previous_context = [], []
 
     def _enactable(self, composite: Scheme) -> bool:
         return (
@@ -86,14 +83,14 @@ class SequentialSystem:
 
     def _record(self, enacted: Scheme) -> list[Scheme]:
         """Learn that `enacted` followed the context, and that this followed the one before."""
-        stabilized = self._reinforce(self.context, enacted)
-        if stabilized and stabilized[0].weight > 1:
-            self._reinforce(self.previous_context, stabilized[0])
-        return stabilized
+        learned = self._reinforce(self.context, enacted)
+        if self.stable(enacted):
+            first = next((each for each in learned if each.pre and self.stable(each.pre)), None)
+            if first and first.weight > 1:
+                self._reinforce(self.previous_context, first)
+        return learned
 
     def _reinforce(self, context: list[Scheme], post: Scheme) -> list[Scheme]:
-        """Reinforce (c, post) for each c in `context`; return the pairs whose parts are stable."""
+        """Reinforce (c, post) for each c in `context`, and return those composites."""
         room = max(LONGEST_LEARNED, self.longest) - len(post.steps)
-        reinforce, stable = self.composites.reinforce, self.stable
-        pairs = [(pre, reinforce(pre, post)) for pre in context if len(pre.steps) <= room]
-        return [pair for pre, pair in pairs if stable(pre)] if stable(post) else []
+        return [self.composites.reinforce(pre, post) for pre in context if len(pre.steps) <= room]
