@@ -21,7 +21,7 @@ def policy_utility(before: float, effective: bool) -> float:
 
 
 class PaperSymbolLearner(Submitter):
-    """Keeps the commonest substrings, and submits each with a chance that follows its record."""
+    """Builds up the commonest substrings, and submits each with a chance that follows its record."""
 
     policy_forgetting = 1.0  # Eq. 13 leaves a policy alone until it is used.
     by_rate = False
@@ -43,7 +43,13 @@ class PaperSymbolLearner(Submitter):
     def credit(self, instant: Instant) -> Credit:
         """Apply eq. 13 to what was submitted, and eq. 12 to the new view."""
         lengths = self.actions.arguments[1]
-        perceived = dict.fromkeys(substrings(self.view, lengths.low, lengths.high), 1.0)
+        held = self.patterns
+        perceived = {
+            each: 1.0
+            for each in substrings(self.view, lengths.low, lengths.high)
+            # A new pattern is one that is held, and one more symbol.
+            if len(each) == lengths.low or each[:-1] in held or each in held
+        }
         submitted = self.actions.submitted(instant.number, self.agent.pending)
         if not (submitted and instant.before):
             return Credit(perceived)
