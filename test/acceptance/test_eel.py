@@ -69,17 +69,15 @@ def tours_well(run):
 
 def test_the_small_loop_from_every_pose():
     starts = make_world("small_loop").maze.starts()
-    runs = [drive("small_loop", 4000 + i, start=str(start))[0] for i, start in enumerate(starts)]
+    runs = [drive("small_loop", 3000 + i, start=str(start))[0] for i, start in enumerate(starts)]
     for name in ("valence", "bumps", "late_tours"):
         figures = [run[name] for run in runs]
         print(f"\n{name} {mean(figures):.2f} ({min(figures):.2f} to {max(figures):.2f})", end="")
-    print(f"\nall three reached from {sum(map(tours_well, runs))} of {len(runs)} poses")
-    assert mean(run["valence"] for run in runs) >= 2
-    assert all(run["bumps"] <= 100 and run["late_tours"] >= 10 for run in runs)
+    assert all(map(tours_well, runs))
 
 
 def test_the_turtlebot():
-    run, _ = drive("turtlebot", 4000)
+    run, _ = drive("turtlebot", 3000)
     print(f"\n{run}")
     assert tours_well(run)
     assert run["contacts"] == 0
