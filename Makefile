@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 BENCH := .venv-bench
-PEERS := stable-baselines3==2.9.2 torch==2.13.0 xcsf==1.5.0
+PEERS := stable-baselines3==2.9.2 torch==2.13.0 xcsf==1.5.0 reservoirpy==0.4.3 sentencepiece==0.2.3
 
 # A sourced ROS installation must not mix with the ROS wheels in .venv.
 ifdef ROS_DISTRO

@@ -100,8 +100,8 @@ class Enacted(NamedTuple):
         label, position, displacement, reward, sensed, episode_ended = self
         if type(sensed) is tuple and len(sensed) == 1 and episode_ended is False:
             # Nearly every step on a signal is one plain sample, with nothing to convert.
-            (sample,), plain = sensed, position is displacement is reward is None
-            if plain and type(sample) is float and abs(sample) <= MAX_VALUE:
+            plain = position is None and displacement is None and reward is None
+            if plain and type(sensed[0]) is float and abs(sensed[0]) <= MAX_VALUE:
                 return self
         if position is not None:
             position = _position(*map(float, position))

@@ -6,8 +6,8 @@ import textwrap
 import numpy as np
 import pytest
 from browsing import Report, browser  # noqa: F401
-from streams import bases, pulse
 
+from benchmarks._streams import bases, pulse
 from eca_ros.cli.main import main
 
 TEXT, TRUTH = bases(0, 6000, lengths=(12,), spacing=100)

@@ -3,8 +3,17 @@ import random
 
 import numpy as np
 import pytest
-from streams import agreement, alarms, bases, cycles_in, lorenz, patterns_in, pulse, stripes
 
+from benchmarks._streams import (
+    agreement,
+    alarms,
+    bases,
+    cycles_in,
+    lorenz,
+    patterns_in,
+    pulse,
+    stripes,
+)
 from eca_ros import Enacted, make_agent
 from eca_ros.catalog import decode_agent, encode_agent
 from eca_ros.eel.discovery.parsing import Gaps, Parse, Text

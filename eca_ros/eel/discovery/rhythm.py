@@ -19,6 +19,8 @@ _NOISE_BAND = 5.0
 _RIVAL = 0.6
 """The shortest period wins whose contrast is this near the best."""
 _LEAST_VARIATION = 0.1
+_FEW_CYCLES = 8
+"""So few can look alike by chance, and their contrast counts half."""
 
 
 class Peak(NamedTuple):
@@ -125,6 +127,7 @@ def _rhythm(samples: Floats, period: int, unit: float) -> Rhythm | None:
     lesser, (least, most) = float(np.median(others)), _quartiles(others)
     variation = (strong - weak + most - least) / usual + (long - short) / period
     contrast = (weak - most) / usual / (variation + _LEAST_VARIATION)
+    contrast *= len(main) / (len(main) + _FEW_CYCLES)
     return Rhythm(period, reach, band * unit, usual * unit, lesser * unit, contrast)
 
 

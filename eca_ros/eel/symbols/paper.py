@@ -21,7 +21,7 @@ def policy_utility(before: float, effective: bool) -> float:
 
 
 class PaperSymbolLearner(Submitter):
-    """Builds up the commonest substrings, and submits each with a chance that follows its record."""
+    """Builds up common substrings, and submits each with a chance that follows its record."""
 
     policy_forgetting = 1.0  # Eq. 13 leaves a policy alone until it is used.
     by_rate = False

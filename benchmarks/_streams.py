@@ -1,8 +1,14 @@
 """Streams whose patterns or peaks are known, for the tests and benchmarks of discovery."""
 
+from __future__ import annotations
+
 import random
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from eca_ros.analysis.discovery.report import discover
 from eca_ros.worlds.signal.lorenz import lorenz_z
@@ -10,10 +16,14 @@ from eca_ros.worlds.streams.stream import Stream
 from eca_ros.worlds.streams.text import from_text
 from eca_ros.worlds.stripes.stream import StripeParameters, draw_patterns, occurrences
 
+Array = NDArray[Any]
+Found = set[tuple[int, str]]
+"""The start and the pattern of each occurrence."""
 
-def stripes(seed, **settings):
-    """Return the stripe game's stream as a text, and each embedded (start, pattern)."""
-    parameters, chance = StripeParameters(**settings), random.Random(f"stripes {seed}")
+
+def stripes(seed: int, **settings: float) -> tuple[str, Found]:
+    """Return the stripe game's stream as a text, and what is embedded in it."""
+    parameters, chance = StripeParameters.of(settings), random.Random(f"stripes {seed}")
     text, truth = [], set()
     for pattern, gap, _ in occurrences(parameters, *draw_patterns(parameters, chance), chance):
         letters = [chr(ord("a") + colour) for colour in pattern + gap]
@@ -22,7 +32,9 @@ def stripes(seed, **settings):
     return "".join(text), truth
 
 
-def bases(seed, size=50_000, lengths=(8, 10, 12), spacing=150):
+def bases(
+    seed: int, size: int = 50_000, lengths: Sequence[int] = (8, 10, 12), spacing: int = 150
+) -> tuple[str, Found]:
     """The same for random bases, with one of some motifs about every `spacing`."""
     chance = random.Random(f"bases {seed}")
     motifs = ["".join(chance.choices("ACGT", k=length)) for length in lengths]
@@ -36,27 +48,22 @@ def bases(seed, size=50_000, lengths=(8, 10, 12), spacing=150):
     return "".join(text), truth
 
 
-def agreement(found, truth):
-    """Return precision and recall in percent."""
-    right = len(found & truth)
-    return 100 * right / max(len(found), 1), 100 * right / len(truth)
-
-
-def lorenz(seed, size=200_000):
+def lorenz(seed: int, size: int = 200_000) -> tuple[Array, Array]:
     """Return z of the Lorenz system from a random start, and its peaks."""
-    start = tuple(np.random.default_rng(seed).normal((0, 1, 20), 3).tolist())
-    z = np.array(lorenz_z(start, [0.005] * size, sigma=10, rho=28, beta=8 / 3))
-    return z, 1 + np.flatnonzero((z[:-2] < z[1:-1]) & (z[1:-1] >= z[2:]))
+    x, y, z = np.random.default_rng(seed).normal((0, 1, 20), 3).tolist()
+    signal = np.array(lorenz_z((x, y, z), [0.005] * size, sigma=10, rho=28, beta=8 / 3))
+    middle = signal[1:-1]
+    return signal, 1 + np.flatnonzero((signal[:-2] < middle) & (middle >= signal[2:]))
 
 
-def pulse(seed, intervals=None, hump=0.5, noise=0.02):
-    """The same for a pulse with a second hump, on a wandering baseline."""
+def pulse(seed: int, intervals: ArrayLike | None = None, hump: float = 0.5) -> tuple[Array, Array]:
+    """The same for a noisy pulse with a second hump, on a wandering baseline."""
     chance = np.random.default_rng(seed)
     if intervals is None:
         intervals = 100 + 5 * np.sin(np.arange(400) / 1.5) + chance.normal(0, 2, 400)
     peaks = np.cumsum(intervals).round().astype(int)
     times = np.arange(peaks[-1] + 60)
-    signal = 0.3 * np.sin(times / 300) + chance.normal(0, noise, len(times))
+    signal = 0.3 * np.sin(times / 300) + chance.normal(0, 0.02, len(times))
     for peak in peaks:
         near = times[max(peak - 60, 0) : peak + 90]
         signal[near] += np.exp(-(((near - peak) / 9) ** 2))
@@ -64,7 +71,7 @@ def pulse(seed, intervals=None, hump=0.5, noise=0.02):
     return signal, peaks
 
 
-def ecg(folder, lead=0):
+def ecg(folder: Path, lead: int = 0) -> tuple[Array, Array, Array]:
     """Return a lead of MIT-BIH record 100 (format 212), its beats, and the abnormal ones."""
     a, b, c = np.fromfile(folder / "100.dat", np.uint8).reshape(-1, 3).astype(int).T
     signal = (a + 256 * (b % 16), c + 256 * (b // 16))[lead]
@@ -82,24 +89,31 @@ def ecg(folder, lead=0):
     return signal.astype(float), np.array(list(beats)), np.array(abnormal)
 
 
-def as_stream(data):
-    """Return a text or an array as `eca discover` would read it."""
-    return from_text([data], "character") if isinstance(data, str) else Stream("signal", data)
-
-
-def patterns_in(text, **parameters):
-    """Return the patterns that `eel` finds, best first, and each (start, pattern)."""
-    findings = discover(as_stream(text), **parameters)
+def patterns_in(text: str, **parameters: Any) -> tuple[list[str], Found]:
+    """Return the patterns that `eel` finds, best first, and their occurrences."""
+    findings = discover(from_text([text], "character"), **parameters)
     found = {(start, pattern) for pattern, start, *_ in findings.tables["occurrences"][1]}
     return [each["pattern"] for each in findings.summary["patterns"]], found
 
 
-def cycles_in(signal, **parameters):
-    """Return the summary of a signal."""
-    return discover(as_stream(signal), **parameters).summary
+def cycles_in(signal: Array, **parameters: Any) -> dict[str, Any]:
+    """Return what `eca discover --json` says of a signal."""
+    return discover(Stream("signal", signal), **parameters).summary
 
 
-def alarms(unexpected, abnormal, within=20):
+def agreement(found: Found, truth: Found) -> tuple[float, float]:
+    """Return precision and recall in percent."""
+    right = len(found & truth)
+    return 100 * right / max(len(found), 1), 100 * right / len(truth)
+
+
+def scores(ranked: list[str], found: Found, truth: Found, top: int) -> tuple[float, float, float]:
+    """Put the percentage of true patterns among the `top` before those two."""
+    true = {pattern for _, pattern in truth}
+    return 100 * len(true & set(ranked[:top])) / len(true), *agreement(found, truth)
+
+
+def alarms(unexpected: ArrayLike, abnormal: ArrayLike, within: int = 20) -> tuple[int, int]:
     """Return how many abnormal peaks were flagged, and how many flags were false."""
     near = np.abs(np.subtract.outer(unexpected, abnormal)) <= within
     return int(near.any(axis=0).sum()), int((~near.any(axis=1)).sum())
