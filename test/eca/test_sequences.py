@@ -154,6 +154,17 @@ def test_a_sign_is_carried_down_a_corridor_and_named_at_the_fork():
     assert (f"sign_{agent.intend().label.split(':')[0]}" in label, age) == (True, 13)
 
 
+def test_the_oldest_interaction_that_is_remembered_can_be_a_cue():
+    memory = cues.Cues(reach=8)
+    for trial in range(60):
+        memory.forget_situation()
+        for number in (100, trial % 2, *range(10, 9 + cues.MOST_RECALLED)):
+            memory.follow(number)
+        heeded = memory.heeded({0: 0.5}, exploring=False)
+        memory.learn(0, trial % 2, expected=0.5, span=1)
+    assert heeded == {0: cues.Cue(number=1, age=cues.MOST_RECALLED, reward=1)}
+
+
 def test_a_safe_and_rewarding_life_is_not_put_at_risk():
     agent, world = run("eca", "small_loop", 0, 1000, spatial=False)
     bumps = world.scores()["bumps"]

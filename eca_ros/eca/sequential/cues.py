@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import OrderedDict, deque
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from eca_ros.eca.sequential.model import SURPRISING
@@ -56,25 +56,32 @@ class Cues:
         self._saved, self._enacted, self._present = {}, {}, {}
         self._time = 0
 
-    def anchor(self, number: int) -> int | None:
+    def anchor(self, number: int, proof: float = PROVEN) -> int | None:
         """Return the best anchor that is proven for the step after a primitive, if any is."""
         saved = self._saved
         anchors = filter(saved.__contains__, (~number, *range(_NEAREST, len(self._recent) + 1)))
         best = max(anchors, key=saved.__getitem__, default=None)
-        return best if best and saved[best] > PROVEN else None
+        return best if best and saved[best] > proof else None
 
-    def heeded(self, actions: Iterable[int]) -> dict[int, Cue]:
-        """Return the cue that the proven anchor finds for each action, where it finds one."""
-        anchor = self.anchor(self._recent[0]) if self._recent else None
+    def heeded(self, expected: Mapping[int, float], *, exploring: bool) -> dict[int, Cue]:
+        """Return the cues that correct the `expected` reward of some actions.
+
+        An agent that explores puts cues to the test: it heeds promises that are not yet proven,
+        and ignores warnings, which could otherwise never be disproven.
+        """
+        proof = -_MOST_SAVED / 2 if exploring else PROVEN
+        anchor = self.anchor(self._recent[0], proof) if self._recent else None
         if anchor is None:
             return {}
         cues = {}
-        for action in actions:
+        for action, reward in expected.items():
             keys = ((anchor, number, action) for number in self._present.get(anchor, ()))
             if known := list(filter(self._estimates.__contains__, keys)):
-                key = self._best(known)
-                age = anchor if anchor > 0 else self._time - self._enacted[key[1]] + 1
-                cues[action] = Cue(key[1], age, self._estimates[key][2])
+                _, number, _ = key = self._best(known)
+                saved, _, foretold = self._estimates[key]
+                if (saved >= 0 and foretold > reward) if exploring else saved > 0:
+                    age = anchor if anchor > 0 else self._time - self._enacted[number] + 1
+                    cues[action] = Cue(number, age, foretold)
         return cues
 
     def learn(self, action: int, reward: float, expected: float, span: float) -> None:
@@ -94,7 +101,8 @@ class Cues:
                 miss = (reward - estimates[self._best(known)][2]) / span
                 self._saved[anchor] = _bounded(saved + allowed - miss * miss)
             for key in keys if surprised else known:
-                saved, trials, mean = estimates.pop(key, (0.0, 0, expected))
+                # A new cue has foretold nothing, so its first trial leaves it at 0.
+                saved, trials, mean = estimates.pop(key, (-error / 2, 0, reward))
                 miss = (reward - mean) / span
                 trials += trials < _AVERAGED
                 saved = _bounded(saved + error / 2 - miss * miss)
@@ -110,11 +118,11 @@ class Cues:
         self._recent.appendleft(number)
         enacted = self._enacted
         previous = enacted.pop(number, 0)
+        if len(enacted) >= MOST_RECALLED:
+            del enacted[next(iter(enacted))]
         self._present = {n: [each] for n, each in enumerate(self._recent, 1) if n >= _NEAREST}
         self._present[~number] = [each for each in reversed(enacted) if enacted[each] > previous]
         enacted[number] = self._time
-        if len(enacted) > MOST_RECALLED:
-            del enacted[next(iter(enacted))]
 
     def forget_situation(self) -> None:
         """Forget the recent primitives."""

@@ -39,7 +39,7 @@ class Exploration:
         if known is None:
             return 0.0
         standard_error = math.sqrt(known.variance / (1 + trials))
-        return known.draw * (standard_error + span / (1 + min(trials, known.recent_trials)))
+        return known.draw * (standard_error + span / (1 + known.recent_trials))
 
     def learn(self, action: int, error: float) -> None:
         """Take in the temporal-difference error of one trial."""
@@ -50,6 +50,7 @@ class Exploration:
 
     def draw(self, seed: int, turn: int) -> None:
         """Start a turn: draw anew, and let earlier trials count for less."""
+        # Log-normal: always optimistic, and now and then wildly so.
         draws = default_rng([seed, turn, 1]).lognormal(size=len(self._actions))
         for known, draw in zip(self._actions.values(), draws.tolist(), strict=True):
             known.recent_trials *= RECENT * turn / (1 + RECENT * turn)

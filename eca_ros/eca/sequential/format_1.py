@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from eca_ros.eca.sequential.cues import PROVEN
+
 _PRESENT = "present context"
 
 
@@ -30,7 +32,7 @@ def migrate(saved: Mapping[str, Any], new: dict[str, Any]) -> dict[str, Any]:
     new["_cues"]["_recent"]["items"] = cues["recent"]
     new["_cues"] |= {
         "_estimates": [
-            [[delay, cue, action], [0.0, trials, reward]]
+            [[delay, cue, action], [PROVEN, trials, reward]]
             for cue, rows in cues["rewards"]
             for delay, action, trials, reward in rows
         ],

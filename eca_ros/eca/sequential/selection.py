@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import enum
 import math
 from dataclasses import dataclass
 
@@ -12,19 +11,10 @@ TURN = 100
 """The steps for which one model acts."""
 WARM_UP = 10
 """The first turns, which go to the contexts: they learn from far fewer steps."""
+SPACING = 100
+"""Every other turn explores at first. Each time this many pass, one more lies in between."""
 RETRIAL = 0.8
 """The worse model is tried again while its recent tests are fewer than this times √(all)."""
-
-
-class Phase(enum.Enum):
-    """What a turn is for."""
-
-    CURIOUS = enum.auto()
-    """The contexts act, with the bonus for novelty alone."""
-    EXPLORING = enum.auto()
-    """A model acts with every bonus."""
-    TESTING = enum.auto()
-    """The same model acts with none, and what it earns is its score."""
 
 
 @dataclass(slots=True)
@@ -35,14 +25,15 @@ class _Score:
 
 
 class Selection:
-    """Turns come in pairs: a model explores, and is then tested.
+    """Gives out turns: most to the model that has lately earned more, and some to the other.
 
     Prediction alone cannot judge a model. One that has learned little can still predict the loop
     that it is stuck in.
     """
 
     turns: int
-    phase: Phase
+    exploring: bool
+    """Whether this turn has random bonuses. If not, it is a test, and counts toward a score."""
     beliefs_act: bool
     """Whether this turn goes to the belief model, and not to the contexts."""
     beliefs_best: bool
@@ -53,13 +44,14 @@ class Selection:
     _beliefs: _Score
     _variance: float
     """Of a test's score."""
+    _next_exploring: int
     _steps: int
     _earned: float
     _surprised: bool
 
     def __init__(self) -> None:
         self.turns = self._steps = 0
-        self.phase = Phase.CURIOUS
+        self.exploring, self._next_exploring = False, WARM_UP
         self.beliefs_act = self.beliefs_best = self.content = self._surprised = False
         self._contexts, self._beliefs = _Score(), _Score()
         self._variance = self._earned = 0.0
@@ -74,25 +66,27 @@ class Selection:
     def next_turn(self, *, beliefs_fit: bool, cautious: bool) -> None:
         """Score the turn that is over, and give out the next."""
         self.turns += 1
-        if self.phase is Phase.TESTING:
+        if not self.exploring:
             self._score()
         going_well = self._earned > 0 and not self._surprised and not self.beliefs_act
         self.content = cautious and going_well
         self._steps, self._earned, self._surprised = 0, 0.0, False
         if self.content or self.turns < WARM_UP:
-            self.phase, self.beliefs_act, self.beliefs_best = Phase.CURIOUS, False, False
+            self.exploring = self.beliefs_act = self.beliefs_best = False
             return
         # The belief model generalises better, so the contexts must win by more than luck.
         lead = self._contexts.mean - self._beliefs.mean
         luck = self._standard_error(self._contexts) + self._standard_error(self._beliefs)
         self.beliefs_best = beliefs_fit and self._beliefs.tests > 0 and lead <= luck
-        if self.phase is Phase.EXPLORING:
-            self.phase, self.beliefs_act = Phase.TESTING, self.beliefs_act and beliefs_fit
+        if self.exploring:  # The model that has explored is tested next.
+            self.exploring, self.beliefs_act = False, self.beliefs_act and beliefs_fit
             return
         worse = self._contexts if self.beliefs_best else self._beliefs
         retried = worse.tests < RETRIAL * math.sqrt(self._contexts.tests + self._beliefs.tests)
-        self.phase = Phase.EXPLORING
         self.beliefs_act = beliefs_fit and self.beliefs_best != retried
+        self.exploring = self.turns >= self._next_exploring
+        if self.exploring:
+            self._next_exploring = self.turns + 2 + self.turns // SPACING
 
     def _score(self) -> None:
         window = 1 + RECENT * self.turns

@@ -17,7 +17,7 @@ from eca_ros.eca.sequential.cues import Cue, Cues
 from eca_ros.eca.sequential.exploration import Exploration
 from eca_ros.eca.sequential.model import SURPRISING, ActionValue, LogLoss, Model, Step
 from eca_ros.eca.sequential.parameters import SequenceParameters
-from eca_ros.eca.sequential.selection import Phase, Selection
+from eca_ros.eca.sequential.selection import Selection
 from eca_ros.enaction import state
 from eca_ros.enaction.interaction import Enacted
 
@@ -86,19 +86,20 @@ class Sequences:
             bonus = self.parameters.sequence_curiosity * self._contexts.span
             return [(self._scheme(action, None), "curiosity", bonus)]
         model = self._acting(learning=learning)
-        expected = model.action_values()
-        cues = self._cues.heeded(expected) if model is self._contexts else {}
+        expected, exploring = model.action_values(), learning and self._selection.exploring
+        rewards = {action: each.reward for action, each in expected.items()}
+        cues = self._cues.heeded(rewards, exploring=exploring) if model is self._contexts else {}
         weights = {action: {model.source: each.value} for action, each in expected.items()}
         for action, cue in cues.items():
-            weights[action]["cue"] = cue.reward - expected[action].reward
-        if learning and self._selection.phase is not Phase.TESTING:
+            weights[action]["cue"] = cue.reward - rewards[action]
+        if learning:
             for action, each in expected.items():
                 if bonus := self._bonus(model, action, each):
                     weights[action]["curiosity"] = bonus
         ranked = heapq.nlargest(_MOST_PROPOSED, weights, key=lambda a: sum(weights[a].values()))
         schemes = [self._scheme(action, expected[action].likeliest) for action in ranked]
         # A composite follows the plans, which would undo the bonuses of an exploring turn.
-        if model is self._contexts and not (learning and self._selection.phase is Phase.EXPLORING):
+        if model is self._contexts and not exploring:
             schemes[0] = self._whole(schemes[0])
         self._proposed = [self.composites.repertoire.action_of[n] for n in schemes[0].steps[::-1]]
         self._grounds = model is self._beliefs, next(filter(None, map(cues.get, ranked)), None)
@@ -190,7 +191,7 @@ class Sequences:
 
     def _bonus(self, model: Model, action: int, expected: ActionValue) -> float:
         bonus = expected.optimistic - expected.value
-        if self._selection.phase is Phase.EXPLORING:
+        if self._selection.exploring:
             drawn = self._exploration.bonus(action, model.trials(action), self._contexts.span)
             bonus += self.parameters.sequence_curiosity * drawn
         return bonus
