@@ -16,11 +16,12 @@ QUIET = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 QUIET_FIREFOX = {"network.dns.disabled": True, "network.trr.mode": 5, "network.proxy.type": 0}
+UNFINISHED = {".part", ".crdownload"}
 PATIENCE = 60_000
 WIDTHS = (1360, 1024, 390)
 
 
-def launch(playwright, name):
+def launch(playwright, name, downloads=None):
     """Start a browser from the PATH, with no network."""
     if name == "firefox":
         path = shutil.which("firefox-esr") or shutil.which("firefox")
@@ -29,16 +30,20 @@ def launch(playwright, name):
         path, options = shutil.which("chromium") or shutil.which("google-chrome"), {"args": QUIET}
     if path is None:
         pytest.skip(f"no {name} on the PATH")
-    return getattr(playwright, name).launch(executable_path=path, **options)
+    started = getattr(playwright, name).launch(
+        executable_path=path, downloads_path=downloads, **options
+    )
+    started.downloads = downloads
+    return started
 
 
 @pytest.fixture(
     scope="module",
     params=["chromium", pytest.param("firefox", marks=[pytest.mark.acceptance, pytest.mark.soak])],
 )
-def browser(request):
+def browser(request, tmp_path_factory):
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield launch(playwright, request.param)
+        yield launch(playwright, request.param, tmp_path_factory.mktemp("downloads"))
 
 
 def only_chromium(browser):
@@ -52,7 +57,7 @@ class Report:
     def __init__(self, browser, path, width=WIDTHS[0], **options):
         self.page = page = browser.new_page(viewport={"width": width, "height": 768}, **options)
         self.uri = path.as_uri() if isinstance(path, Path) else path
-        self.problems, self.requests = [], []
+        self.problems, self.requests, self.downloads = [], [], browser.downloads
         page.set_default_timeout(PATIENCE)
         page.on(
             "console", lambda m: m.type in {"error", "warning"} and self.problems.append(m.text)
@@ -111,6 +116,12 @@ class Report:
         return self.page.evaluate("document.documentElement.scrollWidth > innerWidth")
 
     def download(self, button, title=None):
-        with self.page.expect_download() as download:
-            (self.card(title) if title else self.page).get_by_role("button", name=button).click()
-        return Path(download.value.path()).read_bytes()
+        """Return the file that a button saves. Playwright hears of none that Firefox makes."""
+        before = set(self.downloads.iterdir())
+        (self.card(title) if title else self.page).get_by_role("button", name=button).click()
+        for _ in range(PATIENCE // 50):
+            new = list(set(self.downloads.iterdir()) - before)
+            if len(new) == 1 and new[0].suffix not in UNFINISHED and new[0].stat().st_size:
+                return new[0].read_bytes()
+            self.page.wait_for_timeout(50)
+        return pytest.fail(f"{button} saved nothing")

@@ -19,9 +19,6 @@ _LATEX = str.maketrans(
         "<": "$<$",
         ">": "$>$",
         "|": "$|$",
-        # After a row's end, LaTeX would read these two as an option of it.
-        "[": "{[}",
-        "*": "{*}",
         _MINUS: "$-$",
         "–": "--",
     }
@@ -41,6 +38,8 @@ class Table(NamedTuple):
             " & ".join(_one_line(cell).translate(_LATEX) for cell in row) + r" \\"
             for row in (self.header, *self.rows)
         )
+        # LaTeX would read either of these as an option of the command before.
+        header, *rows = (re.sub(r"^([\[*])", r"{\1}", row) for row in (header, *rows))
         columns = "l" * self.names + "r" * (len(self.header) - self.names)
         top = [r"% Needs \usepackage{booktabs}", rf"\begin{{tabular}}{{{columns}}}", r"\toprule"]
         return "\n".join([*top, header, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}", ""])

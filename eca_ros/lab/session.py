@@ -14,6 +14,7 @@ from eca_ros.enaction.errors import InputError, unknown
 from eca_ros.enaction.interaction import MAX_LENGTH, Intended
 from eca_ros.enaction.motion import Point
 from eca_ros.enaction.parameters import Declaration
+from eca_ros.enaction.world import Scene
 from eca_ros.lab.source import Command, Source
 from eca_ros.lab.subject import Subject
 from eca_ros.storage.bags.reader import Bag
@@ -151,6 +152,8 @@ class Session(Source):
             raise unknown("brush", brush, brushes)
         point = _point(command)
         worlds: list[Any] = [each.world for each in self.subjects]
+        if all(_cell_at(point, world.scene) == brush for world in worlds):
+            return None  # A stroke paints each cell several times.
         # One world would refuse what the other takes, and they would no longer be the same.
         if len(worlds) > 1 and any(_is_under_body(point, world) for world in worlds):
             raise InputError("a body stands there")
@@ -188,6 +191,12 @@ def _number(command: Command, name: str, low: float, high: float) -> float:
 def _point(command: Command) -> Point:
     x, y = (_number(command, name, -MAX_LENGTH, MAX_LENGTH) for name in "xy")
     return x, y
+
+
+def _cell_at(point: Point, scene: Scene) -> str:
+    row, column = scene.cell(point)
+    inside = 0 <= row < len(scene.rows) and column >= 0
+    return scene.rows[row][column : column + 1] if inside else ""
 
 
 def _is_under_body(point: Point, world: Any) -> bool:
