@@ -29,10 +29,10 @@ def bare_floor(maze: Map) -> list[Cell]:
     return cells
 
 
-def far_cell(maze: Map, origin: Cell, rng: random.Random) -> Cell:
-    """Draw a bare cell from the quarter that is farthest from `origin`, by the way there."""
+def far_cell(maze: Map, origins: list[Cell], rng: random.Random) -> Cell:
+    """Draw a bare cell from the quarter that is farthest from all `origins`, by the way there."""
     graph = optimum.PoseGraph(maze)
-    trips = graph.trips_to([origin])
+    trips = graph.trips_to(origins)
     distance = {
         cell: min(trips[graph.first[cell] : graph.first[cell] + graph.headings])
         for cell in bare_floor(maze)
@@ -123,7 +123,7 @@ class GoalWorld(_TripWorld):
             self._next_change = given.change_at
         for _ in range(_REDRAWS):
             if not maze.holding(GOAL):
-                maze = maze.with_cells([far_cell(maze, maze.start.cell, rng)], GOAL)
+                maze = maze.with_cells([far_cell(maze, [maze.start.cell], rng)], GOAL)
             if given.change != "detour" or detour_cell(maze, rng):
                 return maze
             if given.map not in GENERATED or given.start:
@@ -136,7 +136,8 @@ class GoalWorld(_TripWorld):
         if change == "none":
             super()._change()
         elif change == "move":
-            moved = maze.with_cells([far_cell(maze, maze.start.cell, self._random)], GOAL)
+            away_from = [maze.start.cell, *maze.holding(GOAL)]
+            moved = maze.with_cells([far_cell(maze, away_from, self._random)], GOAL)
             self._load(moved.with_cells(maze.holding(GOAL), FLOOR))
         elif cell := detour_cell(maze, self._random):
             if any(body.cell == cell for body in self.state.bodies):
@@ -167,7 +168,7 @@ class FeederWorld(_TripWorld):
         if not maze.holding(FOOD):
             cell = maze.start.cell
             for _ in range(2):
-                cell = far_cell(maze, cell, self._random)
+                cell = far_cell(maze, [cell], self._random)
                 maze = maze.with_cells([cell], FOOD)
         return maze
 
