@@ -80,7 +80,7 @@ def print_summary(summary: Summary, json: str = "") -> None:
 
 def _brief(summary: Summary) -> Summary:
     """Cut each long list of what an agent knows, and say how long it was."""
-    brief = {**summary, **{k: [*map(_brief, summary[k])] for k in ("runs", "bags") if k in summary}}
+    brief = summary | {k: [*map(_brief, summary[k])] for k in ("runs", "bags") if k in summary}
     if "knowledge" in summary:
         lists = {k: v for k, v in summary["knowledge"].items() if isinstance(v, list)}
         cut = {name: items[:_BRIEF] for name, items in lists.items() if name != "bundles"}

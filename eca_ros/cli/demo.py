@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from eca_ros import catalog
 from eca_ros.cli.conclusion import conclude
-from eca_ros.cli.plan import Plan, add_options, make_plan
+from eca_ros.cli.run_setup import RunSetup, add_options, set_up_run
 from eca_ros.cli.stopping import stop_request
 from eca_ros.enaction.errors import InputError
 from eca_ros.nodes.support.processes import Processes, command
@@ -56,37 +56,37 @@ def execute(args: argparse.Namespace) -> int:
     for script in args.node:
         if script.suffix != ".py" or not script.is_file():
             raise InputError(f"--node takes a Python file, and there is no such file as {script}")
-    plan = make_plan(args, for_the_eye=True)
-    if plan.played:
+    setup = set_up_run(args, for_the_eye=True)
+    if setup.played:
         raise InputError("a node has no keyboard; play with `eca run --agent human`")
-    plan.folder.mkdir(parents=True, exist_ok=True)
-    if plan.resumed:
-        for member in plan.members:
+    setup.folder.mkdir(parents=True, exist_ok=True)
+    if setup.resumed:
+        for member in setup.members:
             catalog.save_agent(member.agent, member.agent_file)
     with stop_request() as stop, Processes() as group:
         running = {
-            node: _start(group, plan, node, given) for node, given in _nodes(plan, args.node)
+            node: _start(group, setup, node, given) for node, given in _nodes(setup, args.node)
         }
-        _watch(plan, group.domain, running, stop)
+        _watch(setup, group.domain, running, stop)
     if not stop.is_set():
-        _check(plan, running)
-    return conclude(plan, interrupted=stop.is_set())
+        _check(setup, running)
+    return conclude(setup, interrupted=stop.is_set())
 
 
-def _nodes(plan: Plan, scripts: Sequence[Path]) -> Iterator[tuple[_Node, dict[str, Any]]]:
+def _nodes(setup: RunSetup, scripts: Sequence[Path]) -> Iterator[tuple[_Node, dict[str, Any]]]:
     """Yield each node to start, with its parameters."""
     from eca_ros.robot.body import BodyParameters
 
-    world, members = plan.world, plan.members
+    world, members = setup.world, setup.members
     first, robots = members[0].namespace, isinstance(world.parameters, BodyParameters)
     given = {**asdict(world.parameters), "seed": world.seed, "listeners": _LISTENERS}
     if robots:
-        speed = min(max(plan.rate * _SECONDS_AN_INTERACTION or math.inf, 0.2), 1000.0)
+        speed = min(max(setup.rate * _SECONDS_AN_INTERACTION or math.inf, 0.2), 1000.0)
         yield _Node("turtlebot_sim", first), {**given, "speed": speed}
     else:
         node = _Node(_BODY_NODES[world.coupling.senses], first)
-        yield node, {**given, "rate": plan.rate, "world": world.name}
-    yield _Node("recorder", first), {"bag": plan.bag, "bodies": len(members)}
+        yield node, {**given, "rate": setup.rate, "world": world.name}
+    yield _Node("recorder", first), {"bag": setup.bag, "bodies": len(members)}
     for _, agent, namespace, file in members:
         if robots:
             body = {name: given[name] for name in BodyParameters.declarations()}
@@ -100,7 +100,7 @@ def _nodes(plan: Plan, scripts: Sequence[Path]) -> Iterator[tuple[_Node, dict[st
                 **asdict(agent.parameters),
                 "agent": agent.name,
                 "seed": agent.seed,
-                "steps": plan.steps or 0,
+                "steps": setup.steps or 0,
                 "learning": agent.learning,
                 "state_file": file.resolve() if agent.saveable else "",
                 "wait_for_recorder": True,
@@ -109,38 +109,38 @@ def _nodes(plan: Plan, scripts: Sequence[Path]) -> Iterator[tuple[_Node, dict[st
         )
 
 
-def _log(plan: Plan, node: _Node) -> Path:
-    return plan.folder / "logs" / node.namespace.strip("/") / f"{Path(node.name).stem}.log"
+def _log(setup: RunSetup, node: _Node) -> Path:
+    return setup.folder / "logs" / node.namespace.strip("/") / f"{Path(node.name).stem}.log"
 
 
 def _start(
-    group: Processes, plan: Plan, node: _Node, parameters: Mapping[str, Any]
+    group: Processes, setup: RunSetup, node: _Node, parameters: Mapping[str, Any]
 ) -> subprocess.Popen[Any]:
-    path = _log(plan, node)
+    path = _log(setup, node)
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("ab") as log:
         words = command(node.name, parameters, node.namespace)
         return group.start(words, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
 
 
-def _watch(plan: Plan, domain: int, running: Running, stop: threading.Event) -> None:
+def _watch(setup: RunSetup, domain: int, running: Running, stop: threading.Event) -> None:
     """Show the run until a node ends, its time is over or the user asks."""
     from eca_ros.cli.view.watching import watching
     from eca_ros.nodes.display.viewer import Viewer
 
-    title = f"{plan.title}, over ROS 2 (ROS_DOMAIN_ID={domain})"
+    title = f"{setup.title}, over ROS 2 (ROS_DOMAIN_ID={domain})"
     agents = [process for node, process in running.items() if node.name == "agent"]
     start_by, end = time.monotonic() + _START_SECONDS, math.inf
     with (
-        watching(title, plan.world, plan.stream) as show,
-        Viewer(domain, plan.world.truth(), show, plan.members[0].namespace) as viewer,
+        watching(title, setup.world, setup.stream) as show,
+        Viewer(domain, setup.world.truth(), show, setup.members[0].namespace) as viewer,
     ):
         while not stop.is_set():
             now = time.monotonic()
             if not viewer.heard:
-                end = now + (plan.seconds or math.inf)
+                end = now + (setup.seconds or math.inf)
                 if now > start_by:
-                    raise InputError(f"the nodes did not meet; see {plan.folder / 'logs'}")
+                    raise InputError(f"the nodes did not meet; see {setup.folder / 'logs'}")
             elif now > end:
                 # The agent goes first, so that the others hear its last words.
                 for agent in agents:
@@ -154,11 +154,11 @@ def _watch(plan: Plan, domain: int, running: Running, stop: threading.Event) -> 
                 return
 
 
-def _check(plan: Plan, running: Running) -> None:
+def _check(setup: RunSetup, running: Running) -> None:
     for node, process in running.items():
         # A node that was still starting when another failed ends by our own SIGINT.
         if process.returncode not in (0, -signal.SIGINT):
-            log = _log(plan, node)
+            log = _log(setup, node)
             last_words = log.read_text(encoding="utf-8", errors="replace").splitlines()[-1:]
             status = f"the {node.name} node ended with status {process.returncode}; see {log}"
             raise InputError("\n".join([*last_words, status]))

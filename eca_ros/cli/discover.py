@@ -10,7 +10,7 @@ from typing import Any
 from eca_ros.analysis.discovery.patterns import as_text
 from eca_ros.analysis.discovery.report import FILES, discover, write_findings
 from eca_ros.cli.output import cell, complain, print_json, print_table
-from eca_ros.cli.plan import default_folder, read_settings
+from eca_ros.cli.run_setup import default_folder, read_settings
 from eca_ros.eel.parameters import DiscoveryParameters
 from eca_ros.enaction.errors import InputError, unknown
 from eca_ros.enaction.text import printable

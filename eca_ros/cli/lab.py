@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 
 from eca_ros import catalog
 from eca_ros.cli.output import print_json
-from eca_ros.cli.plan import Plan, add_options, make_plan
+from eca_ros.cli.run_setup import RunSetup, add_options, set_up_run
 from eca_ros.cli.stopping import stop_request
 from eca_ros.enaction.agent import Agent
 from eca_ros.enaction.errors import InputError
@@ -56,59 +56,59 @@ def execute(args: argparse.Namespace) -> int:
         raise InputError(f"cannot listen on port {port}: {error.strerror}") from error
     with listener, stop_request() as stop, ExitStack() as stack:
         announce = partial(_announce, f"http://127.0.0.1:{listener.getsockname()[1]}/", args)
-        plan = None if args.ros is not None else _plan(args)
-        source = _session(plan, args, stack, announce) if plan else _attach(args, stack, announce)
+        setup = None if args.ros is not None else _plan(args)
+        source = _session(setup, args, stack, announce) if setup else _attach(args, stack, announce)
         from eca_ros.lab.server import serving
 
-        with serving(source, listener, plan.title if plan else f"ROS {args.ros}"):
+        with serving(source, listener, setup.title if setup else f"ROS {args.ros}"):
             source.run(stop)
-    if plan and not args.json:
-        print(printable(f"\nFor the report, type: eca analyze {shlex.quote(str(plan.folder))}"))
+    if setup and not args.json:
+        print(printable(f"\nFor the report, type: eca analyze {shlex.quote(str(setup.folder))}"))
     return 0
 
 
-def _plan(args: argparse.Namespace) -> Plan:
+def _plan(args: argparse.Namespace) -> RunSetup:
     if "human" in {args.agent, args.versus}:
         raise InputError("to play in the lab, leave out that agent and press 'Take the controls'")
     # --steps only pauses the lab, so it leaves the pace as it is for the eye.
-    plan = make_plan(argparse.Namespace(**vars(args) | {"steps": None}), for_the_eye=True)
-    if plan.world.others:
+    setup = set_up_run(argparse.Namespace(**vars(args) | {"steps": None}), for_the_eye=True)
+    if setup.world.others:
         raise InputError("the lab runs one body in a world; for several, use eca run, or --versus")
-    return plan
+    return setup
 
 
-def _rival(name: str, plan: Plan) -> tuple[Agent, World]:
-    own = plan.world.settings()
+def _rival(name: str, setup: RunSetup) -> tuple[Agent, World]:
+    own = setup.world.settings()
     world = catalog.make_world(own["world"], seed=own["seed"], **own["parameters"])
     if name.endswith(".eca"):
         agent = catalog.load_agent(Path(name), world.coupling)
         agent.interrupt()  # The world is new to it.
     else:
         agent = catalog.make_agent(name, world.coupling, seed=world.seed)
-    agent.learning = plan.agent.learning
+    agent.learning = setup.agent.learning
     return agent, world
 
 
 def _session(
-    plan: Plan, args: argparse.Namespace, stack: ExitStack, announce: Callable[[], None]
+    setup: RunSetup, args: argparse.Namespace, stack: ExitStack, announce: Callable[[], None]
 ) -> Source:
     steps = args.steps and int(Declaration(0, "", 1).read("--steps", args.steps))
-    rival = args.versus and _rival(args.versus, plan)
+    rival = args.versus and _rival(args.versus, setup)
     announce()  # The options are good, so the browser can start while the rest is imported.
     from eca_ros.lab.session import Session
     from eca_ros.lab.subject import Subject
     from eca_ros.storage.bags.writer import BagWriter
 
-    bag = stack.enter_context(closing(BagWriter(plan.bag)))
-    sides = [(plan.agent, plan.world, "", plan.agent_file, plan.resumed)]
+    bag = stack.enter_context(closing(BagWriter(setup.bag)))
+    sides = [(setup.agent, setup.world, "", setup.agent_file, setup.resumed)]
     if rival:
         resumed = args.versus.endswith(".eca")
-        sides.append((*rival, "/versus", plan.folder / "versus.eca", resumed))
+        sides.append((*rival, "/versus", setup.folder / "versus.eca", resumed))
     subjects = []
     for agent, world, namespace, file, resumed in sides:
         subject = Subject(agent, world, bag, namespace, file, resumed=resumed)
         subjects.append(stack.enter_context(closing(subject)))
-    return Session(subjects, bag, plan.bag, rate=plan.rate, pause_at=steps, paused=args.paused)
+    return Session(subjects, bag, setup.bag, rate=setup.rate, pause_at=steps, paused=args.paused)
 
 
 def _attach(args: argparse.Namespace, stack: ExitStack, announce: Callable[[], None]) -> Source:

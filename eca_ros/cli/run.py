@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING
 from eca_ros import catalog
 from eca_ros.cli.conclusion import conclude
 from eca_ros.cli.output import complain
-from eca_ros.cli.plan import Plan, add_options, make_plan
+from eca_ros.cli.run_setup import RunSetup, add_options, set_up_run
 from eca_ros.cli.stopping import stop_request
 from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.loop import Decision, together
@@ -39,36 +39,36 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     """Run, record, save the agent and report."""
-    plan = make_plan(args, for_the_eye=args.watch)
+    setup = set_up_run(args, for_the_eye=args.watch)
     with stop_request() as stop:
-        failure = _record(plan, stop, watch=args.watch)
+        failure = _record(setup, stop, watch=args.watch)
     if isinstance(failure, OSError):
-        raise InputError(f"the run stopped, as {plan.bag} cannot grow: {failure.strerror}")
-    status = conclude(plan, interrupted=stop.is_set())
+        raise InputError(f"the run stopped, as {setup.bag} cannot grow: {failure.strerror}")
+    status = conclude(setup, interrupted=stop.is_set())
     if failure:
         raise failure
     return status
 
 
-def _record(plan: Plan, stop: threading.Event, *, watch: bool) -> InputError | OSError | None:
+def _record(setup: RunSetup, stop: threading.Event, *, watch: bool) -> InputError | OSError | None:
     """Run to the end, or until the world gives up or the bag fails, and return why."""
     from eca_ros.storage.bags.run_writer import RunWriter
     from eca_ros.storage.bags.writer import BagWriter
 
-    members, bag, ended = plan.members, BagWriter(plan.bag), False
+    members, bag, ended = setup.members, BagWriter(setup.bag), False
     checkpoints: dict[Path, Checkpoints] = {}
     writers: list[RunWriter] = []
     try:
         with contextlib.ExitStack() as stack:
             stack.callback(bag.close)
             for world, agent, namespace, file in members:
-                run = catalog.describe_run(agent, resumed=plan.resumed)
+                run = catalog.describe_run(agent, resumed=setup.resumed)
                 writer = RunWriter(bag, run, agent, world, namespace=namespace)
                 writers.append(stack.enter_context(writer))
                 if agent.saveable:
                     checkpoints[file] = Checkpoints(file, partial(catalog.encode_agent, agent))
-            recorded = _recorded(plan, stop, writers, checkpoints.values())
-            shown = stack.enter_context(contextlib.closing(_shown(plan, recorded, watch=watch)))
+            recorded = _recorded(setup, stop, writers, checkpoints.values())
+            shown = stack.enter_context(contextlib.closing(_shown(setup, recorded, watch=watch)))
             with contextlib.suppress(EOFError):  # A human player has quit.
                 deque(shown, maxlen=0)
         ended = True
@@ -87,14 +87,14 @@ def _record(plan: Plan, stop: threading.Event, *, watch: bool) -> InputError | O
 
 
 def _recorded(
-    plan: Plan,
+    setup: RunSetup,
     stop: threading.Event,
     writers: Sequence[RunWriter],
     checkpoints: Collection[Checkpoints],
 ) -> Iterator[Decision]:
     """Record every body's decisions, and yield the first body's."""
-    lived = together([plan.agent, *plan.others], plan.world, plan.steps)
-    for number, decision in _paced(plan, lived, stop):
+    lived = together([setup.agent, *setup.others], setup.world, setup.steps)
+    for number, decision in _paced(setup, lived, stop):
         writers[number].add(decision)
         for each in checkpoints:
             if time.monotonic() > each.due:
@@ -104,42 +104,42 @@ def _recorded(
 
 
 def _paced(
-    plan: Plan, decisions: Iterator[tuple[int, Decision]], stop: threading.Event
+    setup: RunSetup, decisions: Iterator[tuple[int, Decision]], stop: threading.Event
 ) -> Iterator[tuple[int, Decision]]:
-    """Keep the plan's rate, and end when its time is over or the user asks."""
+    """Keep the setup's rate, and end when its time is over or the user asks."""
     due = time.monotonic()
-    end = due + (plan.seconds or math.inf)
-    by_sample = plan.world.coupling.senses == "signal"
+    end = due + (setup.seconds or math.inf)
+    by_sample = setup.world.coupling.senses == "signal"
     for number, decision in decisions:
         yield number, decision
-        if plan.rate and not number:
+        if setup.rate and not number:
             beats = len(decision.enacted.sensed) if by_sample and decision.enacted else 1
-            due += beats / plan.rate
+            due += beats / setup.rate
             stop.wait(due - time.monotonic())
         if stop.is_set() or time.monotonic() > end:
             return
 
 
 def _shown(
-    plan: Plan, decisions: Iterator[Decision], *, watch: bool
+    setup: RunSetup, decisions: Iterator[Decision], *, watch: bool
 ) -> Generator[Decision, None, None]:
-    if getattr(plan.agent.parameters, "blind", False):
+    if getattr(setup.agent.parameters, "blind", False):
         yield from decisions
-    elif watch or (plan.played and plan.stream.isatty()):
+    elif watch or (setup.played and setup.stream.isatty()):
         from eca_ros.cli.view.watching import watching
 
-        with watching(plan.title, plan.world, plan.stream, every_step=plan.played) as show:
+        with watching(setup.title, setup.world, setup.stream, every_step=setup.played) as show:
             for decision in decisions:
-                show(decision, plan.world.truth())
+                show(decision, setup.world.truth())
                 yield decision
-    elif sys.stderr.isatty() and not plan.played:
+    elif sys.stderr.isatty() and not setup.played:
         from rich.console import Console
         from rich.markup import escape
         from rich.progress import track
 
-        title = escape(printable(plan.title))
+        title = escape(printable(setup.title))
         yield from track(
-            decisions, title, total=plan.steps, console=Console(stderr=True), transient=True
+            decisions, title, total=setup.steps, console=Console(stderr=True), transient=True
         )
     else:
         yield from decisions

@@ -71,7 +71,7 @@ class Member(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plan:
+class RunSetup:
     """A run that is ready to start."""
 
     world: World
@@ -129,7 +129,7 @@ class Plan:
         return self.folder / _AGENT_FILE
 
 
-def make_plan(args: argparse.Namespace, *, for_the_eye: bool) -> Plan:
+def set_up_run(args: argparse.Namespace, *, for_the_eye: bool) -> RunSetup:
     """Check the options, and make the world and the agent. Only a default folder is made."""
     steps = None if args.steps is None else int(Declaration(0, "", 1).read("--steps", args.steps))
     world, agent = _make_both(args)
@@ -143,7 +143,7 @@ def make_plan(args: argparse.Namespace, *, for_the_eye: bool) -> Plan:
         rate = _RATES_FOR_THE_EYE.get(world.scene.kind, _RATE_FOR_THE_EYE) if paced else 0.0
     if steps is None and world.endless and not (paced or played):
         steps = DEFAULT_STEPS
-    plan = Plan(
+    setup = RunSetup(
         world=world,
         agent=agent,
         resumed=args.load is not None,
@@ -155,11 +155,11 @@ def make_plan(args: argparse.Namespace, *, for_the_eye: bool) -> Plan:
         played=played,
         others=others,
     )
-    if plan.folder.is_file():
-        raise InputError(f"{plan.folder} is a file; give --out a folder")
-    if any(path.exists() for path in (plan.bag, plan.report, plan.agent_file)):
-        raise InputError(f"{plan.folder} holds an earlier run; give --out another folder")
-    return plan
+    if setup.folder.is_file():
+        raise InputError(f"{setup.folder} is a file; give --out a folder")
+    if any(path.exists() for path in (setup.bag, setup.report, setup.agent_file)):
+        raise InputError(f"{setup.folder} holds an earlier run; give --out another folder")
+    return setup
 
 
 def _make_both(args: argparse.Namespace) -> tuple[World, Agent]:
