@@ -86,7 +86,7 @@ def test_camera_topics_are_counted_and_never_decoded(analyze, bag, tmp_path, mon
     decoded, decode = set(), Decoder.decode
     monkeypatch.setattr(Decoder, "decode", lambda *a: decoded.add(a[1].name) or decode(*a))
     assert analyze(mixed, "--json")["topics"]["/camera"] == 3
-    assert "/decision" in decoded
+    assert "/run" in decoded
     assert "/camera" not in decoded
 
 
