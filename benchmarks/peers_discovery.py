@@ -16,7 +16,10 @@ from eca_ros.cli.output import print_table
 
 SEEDS = range(1000, 1003)
 ECG = Path(__file__).resolve().parents[2] / "shared/data/ecg"
-TEXTS = [("stripes", streams.stripes, 60, (40, 45, 60)), ("motifs", streams.bases, 5, (5, 20, 50, 100))]
+TEXTS = [
+    ("stripes", streams.stripes, 60, (40, 45, 60)),
+    ("motifs", streams.bases, 5, (5, 20, 50, 100)),
+]
 """Each with how many of the best patterns are scored, and the vocabularies that are tried."""
 RESERVOIRS = list(itertools.product((0.1, 0.3, 0.9), (0.5, 0.95)))
 """The leak rates and spectral radii that are tried."""

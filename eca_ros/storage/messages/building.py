@@ -23,8 +23,11 @@ _KNOWLEDGE_EVERY = 4096
 
 
 def knowledge_is_due(step: int) -> bool:
-    """Say when to record an agent's knowledge: often while it is young, then at a steady pace."""
-    return step & (step - 1) == 0 or step % _KNOWLEDGE_EVERY == 0
+    """Say when to record an agent's knowledge: eight times as its age doubles, then steadily.
+
+    A report draws the remembered places from the last record before each step.
+    """
+    return step % min(1 << max(step.bit_length() - 4, 0), _KNOWLEDGE_EVERY) == 0
 
 
 class Messages:

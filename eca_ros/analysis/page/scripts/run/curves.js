@@ -1,6 +1,6 @@
 // Scores over time.
 
-import { bestName, isPercent, scoreTitle } from "#page/run/scores.js";
+import { bestValence, isPercent, scoreTitle } from "#page/run/scores.js";
 import { axis, Chart, line } from "#page/widgets/chart.js";
 import { MUTED } from "#page/widgets/colours.js";
 import { extent } from "#page/widgets/numbers.js";
@@ -37,16 +37,16 @@ export function curvesPanel(parent) {
 /** @param {Chart} chart @param {Run} run @param {string} name @param {number[]} x @param {number[]} y */
 function drawCurve(chart, { facts, summary }, name, x, y) {
   const baseline = new Map(facts.baselineCurves).get(name);
-  const best = name === "valence" ? summary.scores.best_valence : null;
+  const best = name === "valence" && bestValence(summary.scores);
   const reference = { color: MUTED, dash: "dash" };
   const lines = [
     baseline && { ...reference, name: "fixed delay", points: baseline },
-    Number.isFinite(best) && {
+    best && {
       ...reference,
-      name: bestName(summary.scores),
+      name: best.name,
       points: [
         [x[0], x.at(-1)],
-        [best, best],
+        [best.value, best.value],
       ],
     },
     { name: summary.agent ?? "agent", color: facts.color, dash: "solid", points: [x, y] },

@@ -1,13 +1,14 @@
 // Space from the inside: the places around the body, and the lasting memory of places.
 
 import { drawBody, drawPlan } from "#page/run/scene.js";
-import { BLUE, FAINT, faded, INK, MUTED } from "#page/widgets/colours.js";
+import { FAINT, faded, INK, MUTED, signColour, WHITE } from "#page/widgets/colours.js";
 import { MapFigure, placeWidths } from "#page/widgets/map.js";
 import { boundsOf, extent, seenFrom, square } from "#page/widgets/numbers.js";
 import { figures } from "#page/widgets/text.js";
 import { asNumber, asText, list, recordsOf, words } from "#page/widgets/unpack.js";
 
 const MOST_PLACES = 4000;
+const MOST_VALUE_KEYS = 5;
 const UPRIGHT = [0, 0, Math.PI / 2];
 /** The map turns in steps of this angle, so that errors of odometry do not shake it. */
 const TURN = Math.PI / 6;
@@ -78,22 +79,21 @@ function readPlaces(map, vocabulary) {
 }
 
 /**
- * Each place is a tile, as dark as its value is high, with a dot for the thing that is there.
+ * Each place is a tile, coloured by its value, with a dot for any thing that is there.
  * @param {Pen} pen @param {ReturnType<typeof readPlaces>} places @param {Pose} frame
  */
 function drawPlaces(pen, places, frame) {
   const [low, high] = extent(places.map(({ value }) => value));
+  const largest = Math.max(-low, high);
   /** @param {number} value */
-  const tile = (value) => ({
-    symbol: "square",
-    color: Number.isFinite(value)
-      ? faded(BLUE, 0.08 + 0.72 * ((value - low) / (high - low) || 0))
-      : FAINT,
-    edgeWidth: 0,
-  });
-  for (const value of low <= high ? [low, high] : []) {
-    pen.keys.push({ ...tile(value), name: `value ${figures(value)}` });
-  }
+  const tile = (value) => {
+    const strength = 0.1 + 0.7 * Math.sqrt(Math.abs(value) / largest || 0);
+    const color = Number.isFinite(value) ? faded(signColour(value), strength) : FAINT;
+    return { symbol: "square", color, edgeWidth: 0 };
+  };
+  const values = [...new Set(places.map(({ value }) => value))].filter(Number.isFinite);
+  const keyed = values.length > MOST_VALUE_KEYS ? [low, high] : values.sort((a, b) => a - b);
+  for (const value of keyed) pen.keys.push({ ...tile(value), name: `value ${figures(value)}` });
   for (const { point, value, label, thing } of places) {
     const at = seenFrom(frame, point);
     const hint = `${thing?.name ?? "A place"}${label ? `, last ${asText(label)}` : ""}; value ${figures(value)}`;
@@ -103,8 +103,9 @@ function drawPlaces(pen, places, frame) {
       { ...tile(value), size: 1.05 * pen.scale },
       hint,
     );
-    const dot = { symbol: "circle", size: 0.42 * pen.scale, edge: MUTED, edgeWidth: 0.6 };
-    if (thing) pen.mark(at, thing.name, { ...dot, color: thing.color }, hint);
+    const dot = { symbol: "circle", size: 0.62 * pen.scale, edge: MUTED, edgeWidth: 0.6 };
+    if (thing && thing.color !== WHITE)
+      pen.mark(at, thing.name, { ...dot, color: thing.color }, hint);
   }
 }
 

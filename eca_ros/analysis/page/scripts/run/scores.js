@@ -35,8 +35,14 @@ export const isPercent = (name) => /(discovery|recall|precision|efficiency|accur
 /** What a score measures, with its unit. @param {string} name */
 export const scoreTitle = (name) => TITLES.get(name) ?? titled(name);
 
-/** What `best_valence` is the valence of. @param {Json} scores */
-export const bestName = (scores) => (Number.isFinite(scores.tours) ? "best tour" : "best possible");
+/** The valence to measure a run against. Where there are meals, no tour is the best life. @param {Json} scores */
+export function bestValence(scores) {
+  const name = Number.isFinite(scores.tours) ? "best tour" : "best possible";
+  return (
+    Number.isFinite(scores.best_valence) &&
+    !("meals" in scores) && { name, value: scores.best_valence }
+  );
+}
 
 /** @param {string} name @param {number | null} value */
 function scoreText(name, value) {
@@ -47,19 +53,20 @@ function scoreText(name, value) {
 
 /** The main scores, each as a name, a value and a remark. @param {Json} summary */
 export function scoreTiles({ scores, baselines = {} }) {
-  // With no ring to tour, settling does not apply and cover of the floor is the score.
-  const omitted = scores.tours === null ? ["settled_step", "tours"] : ["visited"];
+  // With no ring to tour, or better things to do, settling does not apply and cover of the floor is the score.
+  const omitted =
+    scores.tours === null || "meals" in scores ? ["settled_step", "tours"] : ["visited"];
   let names = HEADLINE.filter((name) => name in scores && !omitted.includes(name));
   if (names.length < 2) names = Object.keys(scores).slice(0, 5);
   const [baseline] = Object.values(baselines);
   return names.map((name) => {
-    const best = name === "valence" && Number.isFinite(scores.best_valence);
+    const best = name === "valence" && bestValence(scores);
     return [
       SHORT_TITLES.get(name) ?? titled(name),
       scoreText(name, scores[name]),
       baseline && name in baseline
         ? `fixed delay ${scoreText(name, baseline[name])}`
-        : best && `${bestName(scores)} ${figures(scores.best_valence)}`,
+        : best && `${best.name} ${figures(best.value)}`,
     ];
   });
 }

@@ -279,7 +279,7 @@ async function neighbourTape({ run, bins, detailed, from, to }) {
       ),
     ],
     keys: [
-      swatch("place: unknown", UNKNOWN),
+      swatch("not in spatial memory", UNKNOWN),
       ...known.map(([color, own]) => swatch(`place: ${own[own.length - 1].name}`, color)),
     ],
   };

@@ -54,7 +54,7 @@ function stepSentence(run, row) {
 function outcomeOf(run, row, explanation) {
   const { sequence = [], progress, level, purpose, route = [], memories = [] } = explanation ?? {};
   const pending = run.enacted(row) === undefined;
-  const far = route.length > 0 && ` (${placeWidths(route.length)} on its route)`;
+  const far = route.length > 0 && `a route of ${placeWidths(route.length)}, `;
   const recalled = memories
     .slice(-MOST_MEMORIES)
     .map(({ label, age }, i) => [
@@ -65,7 +65,7 @@ function outcomeOf(run, row, explanation) {
   const lines = [
     pending && row > 0 && h("div.muted", {}, stepSentence(run, row - 1)),
     stepSentence(run, row),
-    purpose ? h("p.purpose", {}, "Plan: ", h("strong", {}, purpose), far) : null,
+    purpose ? h("p.purpose", {}, "Plan: ", far, h("strong", {}, purpose), ".") : null,
     recalled.length > 0 && h("p", {}, recalled, "."),
     sequence.length > 1 &&
       h("p", {}, `In a sequence of level ${level}: `, run.vocabulary.chips(sequence, progress)),
