@@ -89,6 +89,10 @@ class BeliefModel:
         actions = len(self.repertoire.outcomes)
         return bool(self._models) and len(self._models[self._best].trials) == actions
 
+    def states(self) -> int:
+        """Return how many hidden states the chosen model has."""
+        return len(self._models[self._best].belief)
+
     def select(self, span: float) -> float:
         """Take up the model that predicts best. Return its log loss: infinite if none can act."""
         if not self._models:

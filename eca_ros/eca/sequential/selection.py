@@ -14,7 +14,7 @@ WARM_UP = 10
 SPACING = 100
 """Every other turn explores at first. Each time this many pass, one more lies in between."""
 RETRIAL = 0.8
-"""The worse model is tried again while its recent tests are fewer than this times √(all)."""
+"""A model that is clearly worse keeps this many times the square root of all recent tests."""
 
 
 @dataclass(slots=True)
@@ -63,7 +63,7 @@ class Selection:
         self._surprised |= surprised
         return self._steps >= TURN
 
-    def next_turn(self, *, beliefs_fit: bool, cautious: bool) -> None:
+    def next_turn(self, *, beliefs_fit: bool, beliefs_simpler: bool, cautious: bool) -> None:
         """Score the turn that is over, and give out the next."""
         self.turns += 1
         if not self.exploring:
@@ -74,15 +74,18 @@ class Selection:
         if self.content or self.turns < WARM_UP:
             self.exploring = self.beliefs_act = self.beliefs_best = False
             return
-        # The belief model generalises better, so the contexts must win by more than luck.
+        # The model with more parameters is the less steady, so it must win by more than luck.
         lead = self._contexts.mean - self._beliefs.mean
         luck = self._standard_error(self._contexts) + self._standard_error(self._beliefs)
-        self.beliefs_best = beliefs_fit and self._beliefs.tests > 0 and lead <= luck
+        better = lead <= (luck if beliefs_simpler else -luck)
+        self.beliefs_best = beliefs_fit and self._beliefs.tests > 0 and better
         if self.exploring:  # The model that has explored is tested next.
             self.exploring, self.beliefs_act = False, self.beliefs_act and beliefs_fit
             return
         worse = self._contexts if self.beliefs_best else self._beliefs
-        retried = worse.tests < RETRIAL * math.sqrt(self._contexts.tests + self._beliefs.tests)
+        tests = self._contexts.tests + self._beliefs.tests
+        # While the two are hard to tell apart, trying both costs little.
+        retried = worse.tests < (tests / 2 if abs(lead) < 2 * luck else RETRIAL * math.sqrt(tests))
         self.beliefs_act = beliefs_fit and self.beliefs_best != retried
         self.exploring = self.turns >= self._next_exploring
         if self.exploring:

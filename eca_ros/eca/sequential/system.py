@@ -216,9 +216,17 @@ class Sequences:
         self._exploration.learn(action, reward + ahead - expected.value)
         surprised = abs(reward - expected.reward) > SURPRISING * contexts.span
         if own and self._selection.add(reward, surprised=surprised):
-            fit = self._beliefs.select(contexts.span) < FIT * self._loss.mean
-            self._selection.next_turn(beliefs_fit=fit, cautious=contexts.cautious)
-            self._exploration.draw(self._seed, self._selection.turns)
+            self._next_turn()
+
+    def _next_turn(self) -> None:
+        contexts, beliefs = self._contexts, self._beliefs
+        fit = beliefs.select(contexts.span) < FIT * self._loss.mean
+        # For each outcome, one model has a parameter a pair of states, and the other one a context.
+        simpler = fit and beliefs.states() ** 2 < len(contexts.tree.known)
+        self._selection.next_turn(
+            beliefs_fit=fit, beliefs_simpler=simpler, cautious=contexts.cautious
+        )
+        self._exploration.draw(self._seed, self._selection.turns)
 
     def _follow(self, step: Step) -> None:
         number, _, episode_ended = step
