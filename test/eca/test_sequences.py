@@ -1,9 +1,10 @@
 import random
+from pathlib import Path
 
 import pytest
 from small_loop_runs import run
 
-from eca_ros import Coupling, Enacted, Interaction, make_agent, make_world
+from eca_ros import Coupling, Enacted, Interaction, load_agent, make_agent, make_world
 from eca_ros.catalog import decode_agent, encode_agent
 from eca_ros.eca.composites import Composites
 from eca_ros.eca.sequential import belief_model, cues, system
@@ -257,3 +258,12 @@ def test_among_thousands_of_actions_only_a_few_are_weighed():
         agent.learn(Enacted(agent.intend().label))
     agent.learning = False
     assert coupling.by_label[agent.intend().label].value == 96
+
+
+def test_an_agent_of_the_first_release_keeps_what_each_action_gave_in_each_context():
+    path = Path(__file__).parents[1] / "fixtures/format-1/eca-gym.eca"
+    agent = load_agent(path)
+    known = dict(agent.sequences.snapshot()["_contexts"]["tree"]["known"])
+    shortest = [context for context in known.values() if context["suffix"] is None]
+    assert sum(tally["total"] for each in shortest for _, tally in each["tallies"]) == agent.age
+    assert len(known) > len(shortest)

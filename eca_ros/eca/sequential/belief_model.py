@@ -87,7 +87,7 @@ class BeliefModel:
     def ready(self) -> bool:
         """Return whether it has a model that knows every action."""
         actions = len(self.repertoire.outcomes)
-        return bool(self._models) and len(self._models[self._best].trials) == actions
+        return bool(self._models) and self._models[self._best].actions == actions
 
     def states(self) -> int:
         """Return how many hidden states the chosen model has."""
@@ -193,9 +193,8 @@ class BeliefModel:
         model.resize(alphabet, most)
         kept = min(self._steps, REPLAY)
         # A small model is cheap, and its estimates must be precise: it gets more stretches.
-        ages = random.integers(
-            STRETCH, kept, np.clip(STRETCH**2 // len(model.belief), STRETCH, 128)
-        )
+        batch = min(max(STRETCH**2 // len(model.belief), STRETCH), 4 * STRETCH)
+        ages = random.integers(STRETCH, kept, batch)
         ages[0] = STRETCH
         stretches = self._replay[(self._steps - ages + np.arange(STRETCH)[:, None]) % REPLAY]
         return model.train(stretches, min(RATE / kept, HIGHEST_RATE), kept)

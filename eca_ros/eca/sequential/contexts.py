@@ -1,4 +1,4 @@
-"""A Markov model of variable order, by context-tree weighting (Willems et al., 1995)."""
+"""A Markov model of variable order, by context-tree weighting."""
 
 from __future__ import annotations
 

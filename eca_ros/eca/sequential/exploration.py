@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass
 
 from numpy.random import default_rng
@@ -28,22 +29,20 @@ class Exploration:
     that the agent persists: noise drawn at each step would never cross a long corridor.
     """
 
-    _actions: dict[int, _Action]
+    _actions: defaultdict[int, _Action]
 
     def __init__(self) -> None:
-        self._actions = {}
+        self._actions = defaultdict(_Action)
 
     def bonus(self, action: int, trials: float, span: float) -> float:
         """Return the bonus of an action whose prediction here rests on `trials`."""
-        known = self._actions.get(action)
-        if known is None:
-            return 0.0
+        known = self._actions[action]
         standard_error = math.sqrt(known.variance / (1 + trials))
         return known.draw * (standard_error + span / (1 + known.recent_trials))
 
     def learn(self, action: int, error: float) -> None:
         """Take in the temporal-difference error of one trial."""
-        known = self._actions.get(action) or self._actions.setdefault(action, _Action())
+        known = self._actions[action]
         known.trials += 1
         known.recent_trials += 1
         known.variance += (error * error - known.variance) / min(known.trials, _AVERAGED)

@@ -1,7 +1,6 @@
 """A hidden Markov model with actions: learned by stepwise EM, and planned over its beliefs.
 
-Learning is Baum-Welch on minibatches (Liang and Klein, 2009). Planning is point-based value
-iteration (Pineau, Gordon and Thrun, 2003).
+Learning is Baum-Welch on minibatches. Planning is point-based value iteration.
 """
 
 from __future__ import annotations
@@ -62,6 +61,8 @@ class HiddenMarkovModel:
         action = self.alphabet.action
         self.by_action: Floats = np.eye(action.max() + 1, dtype=np.float32)[:, action]
         """Multiplying by this sums over the symbols of each action."""
+        self.actions = len(set(action.tolist()))
+        """How many actions it has met."""
         ones = np.ones(self.counts.shape[1], np.float32)
         arrivals = ones @ self.counts + PRIOR
         arrivals *= (PRIOR / (self.by_action @ arrivals.sum(1))[action])[:, None]
