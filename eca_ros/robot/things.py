@@ -95,6 +95,8 @@ def read_things_file(source: str) -> Mapping[str, Any]:
         raise unknown("file of things", source, built_in)
     with within(source):
         sections = read_mapping(path)
+        if not any(sections.values()):
+            raise InputError("it names no thing; see config/things/cones.yaml")
         for key in sections:
             if key not in _SECTIONS:
                 raise unknown("section", key, _SECTIONS)

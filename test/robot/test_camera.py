@@ -141,6 +141,7 @@ def test_a_useless_image_is_explained(image, cause):
         ("things: {a b: {colour: red, value: 1}}", "one word"),
         ("things: {a: {color: Red, value: 1}, b: {colour: red, value: 2}}", "both red"),
         ("cone: {colour: red, value: 1}", "unknown section 'cone'"),
+        ("", "names no thing"),
         ("things: [cone]", "expected lines"),
     ],
 )
