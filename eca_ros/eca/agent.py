@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from eca_ros.eca.composites import Composites
+from eca_ros.eca import format_1
+from eca_ros.eca.arbitration import Arbitration
+from eca_ros.eca.composites import Composites, Scheme
 from eca_ros.eca.sequential.parameters import SequenceParameters
 from eca_ros.eca.sequential.system import Sequences
+from eca_ros.eca.spatial import description
 from eca_ros.eca.spatial.parameters import SpatialParameters
+from eca_ros.eca.spatial.selection import Proposition
 from eca_ros.eca.spatial.system import SpatialSystem
 from eca_ros.eca.timeline import Timeline
-from eca_ros.enaction.agent import Agent
+from eca_ros.enaction.agent import StatefulAgent
 from eca_ros.enaction.coupling import Coupling
 from eca_ros.enaction.explanation import Explanation, Proposal
 from eca_ros.enaction.interaction import Enacted, Intended
@@ -24,76 +28,82 @@ from eca_ros.memory.geometry import in_places
 class EcaParameters(SequenceParameters, SpatialParameters):
     """One set serves every body."""
 
+    retired = {**SequenceParameters.retired, **SpatialParameters.retired}  # noqa: RUF012
+
     memory: int = parameter(20_000, "The most composites that are kept.", low=1000, high=1_000_000)
 
 
-class Eca(Agent):
-    """Thinks in space once its body has shown that it moves, and until then in sequences alone."""
+class Eca(StatefulAgent):
+    """A sequential and a spatial system learn from every interaction, and bid for control."""
 
     Parameters = EcaParameters
     parameters: EcaParameters
+
+    composites: Composites
+    timeline: Timeline
+    sequences: Sequences
+    spatial: SpatialSystem | None
+    """Made when the first position or displacement comes."""
+    arbitration: Arbitration
+    _propositions: list[Proposition]
 
     def __init__(self, coupling: Coupling, **options: Any) -> None:
         super().__init__(coupling, **options)
         self.composites = Composites(self.repertoire, self.parameters.memory)
         self.timeline = Timeline(self.composites)
         self.sequences = Sequences(self.composites, self.parameters, self.seed)
-        self.spatial: SpatialSystem | None = None
-        """Made when the first position or displacement comes."""
-        self._proposals: list[tuple[tuple[int, ...], str, float]] = []
+        self.spatial, self.arbitration, self._propositions = None, Arbitration(), []
 
     def choose(self) -> Intended:
         """Go on with the intended scheme, or start a decision cycle."""
-        timeline = self.timeline
+        timeline, spatial, learning = self.timeline, self.spatial, self.learning
         intended = timeline.intended
         if intended is None:
-            if self.spatial and self.spatial.approaches.mobile:
-                intended, self._proposals = self.spatial.select(learning=self.learning)
+            if spatial and self.arbitration.decide(spatial.approaches, learning=learning):
+                self._propositions = spatial.propose(learning=learning)
+                intended = self._compose(self._propositions[0].steps)
             else:
-                proposals = self.sequences.propose(learning=self.learning)
+                proposals = self.sequences.propose(learning=learning)
                 intended = proposals[0][0]
-                self._proposals = [
-                    (each.steps, source, weight) for each, source, weight in proposals
-                ]
+                self._propositions = [Proposition(each[0].steps, *each[1:]) for each in proposals]
             timeline.begin(intended)
         return self.repertoire.intentions[intended.steps[timeline.progress]]
 
     def assimilate(self, number: int, enacted: Enacted) -> None:
-        """Follow the timeline, and let the system that is in charge learn."""
+        """Follow the timeline, and let both systems learn."""
         timeline, spatial, learning = self.timeline, self.spatial, self.learning
-        watching = timeline.intended is None
+        intended, in_space = timeline.intended, self.arbitration.spatial_leads
+        planned = bool(intended and in_space and intended.steps[timeline.progress] == number)
         timeline.advance(number, learning=False)
+        self.sequences.record(number, enacted, learning=learning)
         if spatial is None and (enacted.position or enacted.displacement):
-            spatial = self.spatial = SpatialSystem(self.composites, self.parameters)
-        if not (spatial and spatial.approaches.mobile):
-            self._record(number, enacted, watching=watching)
-        elif learning and enacted.reward is not None:
-            self.composites.reward(number, enacted.reward)
+            spatial = self.spatial = SpatialSystem(self.repertoire, self.parameters, self.random)
+        if intended is None and not (spatial and spatial.approaches.mobile):
+            self.sequences.catch_up(learning=learning)  # It only watches, so no decision will.
         if spatial:
             position, motion = in_places(enacted, self.coupling.place_size)
-            arrived = spatial.track(number, position, motion, enacted.reward, learning=learning)
-            if arrived and timeline.intended and not spatial.habits.goes_on(timeline):
+            spatial.track(number, position, motion, enacted.reward, learning=learning)
+            if not spatial.selection.follow(number, planned=planned) and in_space:
                 timeline.begin(None)
+            if learning and intended:
+                reward = self.repertoire.reward(number, enacted)
+                self.arbitration.credit(reward - spatial.approaches.baseline)
+            if learning:
+                endings = spatial.memory.endings
+                (endings.add if enacted.episode_ended else endings.discard)(number)
             if enacted.episode_ended:
-                spatial.forget_situation()
+                spatial.doubt("episode", learning=learning)
         if enacted.episode_ended:
             timeline.begin(None)
         if learning and timeline.intended is None and (forgotten := self.composites.decay()):
             self.sequences.forget(forgotten)
-            if spatial:
-                spatial.habits.forget(forgotten)
-
-    def _record(self, number: int, enacted: Enacted, *, watching: bool) -> None:
-        self.sequences.record(number, enacted, learning=self.learning)
-        if watching:  # No decision will make it learn.
-            self.sequences.catch_up(learning=self.learning)
 
     def forget_situation(self) -> None:
-        """Drop the intended scheme, the contexts and the places."""
+        """Drop the intended scheme and the contexts, and doubt the pose."""
         self.timeline.begin(None)
         self.sequences.forget_situation()
         if self.spatial:
-            self.spatial.forget_situation()
+            self.spatial.doubt("interruption", learning=self.learning)
 
     def accommodate(self) -> None:
         """Know each new interaction and value."""
@@ -103,57 +113,53 @@ class Eca(Agent):
             self.spatial.accommodate()
 
     def explain(self) -> Explanation:
-        """Show each proposal with its source. Those of one sequence add up."""
+        """Show each proposal with its source, and the plan or the memories behind the first."""
         self.intend()
-        label = self.repertoire.labels.__getitem__
+        labels = self.repertoire.labels
         explanation = self.timeline.explain(
             [
-                Proposal(tuple(map(label, steps)), source, round(weight, 3))
-                for steps, source, weight in self._proposals
+                Proposal(tuple([labels[number] for number in steps]), source, round(weight, 3))
+                for steps, source, weight in self._propositions
             ]
         )
-        if not (self.spatial and self.spatial.approaches.mobile):
-            memories = tuple((label(number), age) for number, age in self.sequences.recalled())
+        if not self.arbitration.spatial_leads:
+            memories = tuple((labels[number], age) for number, age in self.sequences.recalled())
             explanation = explanation._replace(memories=memories)
         if self.spatial is None:
             return explanation
-        return explanation._replace(
-            places=self.spatial.places(), bundles=self.spatial.bundles.described
-        )
+        return description.explain(self.spatial, explanation, labels)
 
     def knowledge(self) -> dict[str, Any]:
-        """Return the bundles and the strongest composites."""
-        bundles = self.spatial.bundles.described if self.spatial else []
+        """Return the bundles, the strongest composites and the places of the present map."""
+        spatial = self.spatial
         return {
-            "bundles": [list(each) for each in bundles],
+            "bundles": [list(each) for each in spatial.bundles.described] if spatial else [],
             "composites": self.composites.describe(),
+            "places": description.places(spatial, self.repertoire.labels) if spatial else [],
         }
 
-    def snapshot(self) -> dict[str, Any]:
-        """Return the composites, both systems and the decision cycle."""
-        return {
-            "composites": self.composites.snapshot(),
-            "timeline": self.timeline.snapshot(),
-            "sequences": self.sequences.snapshot(),
-            "spatial": self.spatial and self.spatial.snapshot(),
-            "proposals": self._proposals,
-        }
+    def restore(self, snapshot: Mapping[str, Any]) -> None:
+        """Take back the state, into a spatial system if there was one."""
+        if snapshot["spatial"] is not None:
+            self.spatial = SpatialSystem(self.repertoire, self.parameters, self.random)
+        super().restore(snapshot)
 
     def migrate(
         self, snapshot: dict[str, Any], format_version: int, parameters: Mapping[str, Any]
     ) -> dict[str, Any]:
-        """Bring the Sequential System's state up to date."""
-        return snapshot | {"sequences": self.sequences.migrate(snapshot["sequences"])}
+        """Keep the composites, the contexts, the bundles and the body schema of 0.1.0."""
+        spatial = SpatialSystem(self.repertoire, self.parameters, self.random)
+        return format_1.migrate(snapshot, self.sequences, spatial)
 
-    def restore(self, snapshot: Mapping[str, Any]) -> None:
-        """Take all that `snapshot` holds."""
-        self.composites.restore(snapshot["composites"])
-        self.timeline.restore(snapshot["timeline"])
-        self.sequences.restore(snapshot["sequences"])
-        if snapshot["spatial"] is not None:
-            self.spatial = SpatialSystem(self.composites, self.parameters)
-            self.spatial.restore(snapshot["spatial"])
-        self._proposals = [
-            (tuple(steps), str(source), float(weight))
-            for steps, source, weight in snapshot["proposals"]
-        ]
+    def _compose(self, steps: Sequence[int]) -> Scheme:
+        """Return the composite of some primitives; with learning off, the longest known start."""
+        composites = self.composites
+        scheme = composites.primitives[steps[0]]
+        for number in steps[1:]:
+            if self.learning:
+                scheme = composites.reinforce(scheme, composites.primitives[number])
+            elif known := scheme.followers.get(composites.primitives[number]):
+                scheme = known
+            else:
+                break
+        return scheme

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import ClassVar
 
 from eca_ros.enaction.parameters import Parameters, parameter
 
@@ -11,7 +13,7 @@ from eca_ros.enaction.parameters import Parameters, parameter
 class SequenceParameters(Parameters):
     """The parameters of learning without space."""
 
-    retired = {"sequence_foresight": "sequence_discount"}  # noqa: RUF012
+    retired: ClassVar[Mapping[str, str | None]] = {"sequence_foresight": "sequence_discount"}
 
     sequence_length: int = parameter(
         8, "Without space: the most interactions in a context.", low=1, high=32

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from eca_ros.eca.spatial.mixture import FIRST_ERROR, Bundle, Evidence, Mixture, normalised, split
 
-Deeds = Mapping[int, Sequence[int]]
-"""By deed: the outcomes that are its successes."""
+Effectors = Mapping[int, Sequence[int]]
+"""By effector: the outcomes that are its successes."""
 
 MOST_BUNDLES = 16
 CERTAIN = 1e-6
-"""The error of a deed. What a deed gives at a place is what that place affords."""
+"""The error of an effector. What an effector gives at a place is what that place affords."""
 
 _LEAST_ERROR, _MOST_ERROR = 0.005, 0.3
 _ERROR_PRIOR = 6.0
@@ -32,7 +32,7 @@ class Record(NamedTuple):
     """Evidence as fitting needs it."""
 
     facts: list[Evidence]
-    verdicts: dict[int, int]
+    outcomes: dict[int, int]
     """By action: the outcome that it gave more often than not."""
     size: int
 
@@ -40,12 +40,12 @@ class Record(NamedTuple):
     def of(cls, evidence: Evidence, action_of: Sequence[int]) -> Record:
         """Return the record of some evidence."""
         facts = split(evidence, action_of)
-        verdicts = {action_of[n]: n for f in facts for n in f if 2 * f.count(n) > len(f)}
-        return cls(facts, verdicts, len(evidence))
+        outcomes = {action_of[n]: n for f in facts for n in f if 2 * f.count(n) > len(f)}
+        return cls(facts, outcomes, len(evidence))
 
     def explained(self, bundles: Sequence[Bundle]) -> bool:
-        """Tell whether one bundle holds every verdict."""
-        return any(self.verdicts.items() <= bundle.members.items() for bundle in bundles)
+        """Tell whether one bundle holds every outcome."""
+        return any(self.outcomes.items() <= bundle.members.items() for bundle in bundles)
 
 
 class Fit:
@@ -54,19 +54,19 @@ class Fit:
     `records` gives each distinct record with the number of places that had it.
     """
 
-    def __init__(self, records: Sequence[tuple[Record, float]], deeds: Deeds) -> None:
-        self._records, self._deeds = records, deeds
+    def __init__(self, records: Sequence[tuple[Record, float]], effectors: Effectors) -> None:
+        self._records, self._effectors = records, effectors
         self._places = sum(weight for _, weight in records)
         self._seen: dict[int, dict[int, float]] = {}
         """By action and outcome: the places that gave it."""
         for record, weight in records:
-            for action, number in record.verdicts.items():
+            for action, number in record.outcomes.items():
                 seen = self._seen.setdefault(action, {})
                 seen[number] = seen.get(number, 0.0) + weight
 
     def improve(self, mixture: Mixture) -> Mixture:
         """Return a mixture that explains the records better."""
-        errors = {**mixture.errors, **dict.fromkeys(self._deeds, CERTAIN)}
+        errors = {**mixture.errors, **dict.fromkeys(self._effectors, CERTAIN)}
         if errors != mixture.errors:
             mixture = Mixture(mixture.repertoire, mixture.bundles, errors)
         mixture = self._revise(self._found(mixture))
@@ -85,9 +85,9 @@ class Fit:
         """Give a bundle to interactions that overlap and belong to none, as Table 1 does."""
         bundles = list(mixture.bundles)
         for record, weight in self._records:
-            verdicts = record.verdicts.items()
-            if len(verdicts) > 1 and all(verdicts.isdisjoint(b.members.items()) for b in bundles):
-                bundles.append(self._bundle(record.verdicts, weight))
+            outcomes = record.outcomes.items()
+            if len(outcomes) > 1 and all(outcomes.isdisjoint(b.members.items()) for b in bundles):
+                bundles.append(self._bundle(record.outcomes, weight))
         if len(bundles) == len(mixture.bundles):
             return mixture
         return Mixture(mixture.repertoire, bundles[:MOST_BUNDLES], mixture.errors)
@@ -106,11 +106,11 @@ class Fit:
             joint = list(map(mul, mixture.likelihoods(record.facts), shares))
             scale = weight / sum(joint)
             # A bundle that is silent on all of these actions takes no votes from the others.
-            voices = [not b.members.keys().isdisjoint(record.verdicts) for b in bundles]
-            heard = weight / (sum(map(mul, joint, voices)) + joint[-1])
+            relevant = [not b.members.keys().isdisjoint(record.outcomes) for b in bundles]
+            counted = weight / (sum(map(mul, joint, relevant)) + joint[-1])
             for index, bundle in enumerate(bundles):
                 places[index] += joint[index] * scale
-                claim = joint[index] * (heard if voices[index] else scale)
+                claim = joint[index] * (counted if relevant[index] else scale)
                 if claim > 0.01:
                     _vote(bundle, record, claim, votes[index])
                     if record.size > 1 or len(bundles) > 1:
@@ -120,10 +120,10 @@ class Fit:
             for vote, count in zip(votes, places, strict=True)
         ]
         revised = _merged(revised)
-        self._house_orphans(revised)
+        self._assign_unclaimed(revised)
         return Mixture(mixture.repertoire, revised, self._errors(trials))
 
-    def _house_orphans(self, bundles: list[Bundle]) -> None:
+    def _assign_unclaimed(self, bundles: list[Bundle]) -> None:
         """Give a common outcome that no bundle affords to the least sure of two that agree.
 
         A feeling that warns of a wall is seldom followed up, and one that errs is: so votes alone
@@ -132,22 +132,23 @@ class Fit:
         for action, seen in self._seen.items():
             holders = [bundle for bundle in bundles if action in bundle.members]
             held = [bundle.members[action] for bundle in holders]
-            for orphan, places in seen.items():
-                if orphan in held or places < max(2, sum(seen.values()) / 6):
+            for unclaimed, places in seen.items():
+                if unclaimed in held or places < max(2, sum(seen.values()) / 6):
                     continue
                 if sharers := [b for b in holders if held.count(b.members[action]) > 1]:
                     members, votes, _ = min(
-                        sharers, key=lambda b: b.votes[b.members[action]] - b.votes.get(orphan, 0)
+                        sharers,
+                        key=lambda b: b.votes[b.members[action]] - b.votes.get(unclaimed, 0),
                     )
-                    members[action], votes[orphan] = orphan, votes[members[action]] + 0.5
+                    members[action], votes[unclaimed] = unclaimed, votes[members[action]] + 0.5
                     break
 
     def _errors(self, trials: dict[int, list[float]]) -> dict[int, float]:
         """Estimate each feeler's error, drawn toward that of all feelers."""
-        feelers = {action: pair for action, pair in trials.items() if action not in self._deeds}
+        feelers = {action: pair for action, pair in trials.items() if action not in self._effectors}
         wrong, made = (sum(pair[i] for pair in feelers.values()) for i in (0, 1))
         pooled = (wrong + _ERROR_PRIOR * FIRST_ERROR) / (made + _ERROR_PRIOR)
-        errors = dict.fromkeys(self._deeds, CERTAIN)
+        errors = dict.fromkeys(self._effectors, CERTAIN)
         for action, (wrong, made) in feelers.items():
             error = (wrong + 3 * _ERROR_PRIOR * pooled) / (made + 3 * _ERROR_PRIOR)
             errors[action] = min(max(error, _LEAST_ERROR), _MOST_ERROR)
@@ -162,10 +163,10 @@ class Fit:
                 yield others
         unexplained: dict[Evidence, tuple[dict[int, int], float]] = {}
         for record, weight in self._records:
-            verdicts = record.verdicts
-            if verdicts and bundles and all(bundle.rivals(verdicts) for bundle in bundles):
-                key = tuple(sorted(verdicts.values()))
-                unexplained[key] = verdicts, unexplained.get(key, (None, 0.0))[1] + weight
+            outcomes = record.outcomes
+            if outcomes and bundles and all(bundle.rivals(outcomes) for bundle in bundles):
+                key = tuple(sorted(outcomes.values()))
+                unexplained[key] = outcomes, unexplained.get(key, (None, 0.0))[1] + weight
         ranked = sorted(unexplained.values(), key=lambda each: -each[1] * len(each[0]))
         for members, weight in ranked[: _MOST_CANDIDATES * (len(bundles) < MOST_BUNDLES)]:
             yield [*bundles, self._bundle(members, weight)]
@@ -196,22 +197,22 @@ class Fit:
         """Allow that a place changed between a feeling and a success, as nobody can check after."""
         likelihoods = mixture.likelihoods(record.facts)
         action_of = mixture.repertoire.action_of
-        deeds = [f for f in record.facts if f[0] in self._deeds.get(action_of[f[0]], ())]
-        if not 0 < len(deeds) < len(record.facts):
+        effectors = [f for f in record.facts if f[0] in self._effectors.get(action_of[f[0]], ())]
+        if not 0 < len(effectors) < len(record.facts):
             return likelihoods
-        parts = deeds, [fact for fact in record.facts if fact not in deeds]
+        parts = effectors, [fact for fact in record.facts if fact not in effectors]
         apart = math.prod(sum(map(mul, mixture.likelihoods(part), shares)) for part in parts)
         return [(1 - _CHANGE) * each + _CHANGE * apart for each in likelihoods]
 
 
 def _vote(bundle: Bundle, record: Record, claim: float, votes: dict[int, float]) -> None:
-    """Count each verdict that overlapped a member of another action: only overlap makes members."""
+    """Count each outcome that overlapped a member of another action: only overlap makes members."""
     members = bundle.members
     anchors = [
-        action for action, number in record.verdicts.items() if members.get(action) == number
+        action for action, number in record.outcomes.items() if members.get(action) == number
     ]
     if anchors:
-        for action, number in record.verdicts.items():
+        for action, number in record.outcomes.items():
             if anchors != [action] or len(members) == 1:
                 votes[number] = votes.get(number, 0.0) + claim
 

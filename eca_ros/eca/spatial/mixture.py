@@ -46,6 +46,7 @@ class Mixture:
         """By action: how often it gives an outcome that its place does not afford."""
         self._affordances: dict[int, list[list[float]]] = {}
         self._facts: dict[Evidence, list[float]] = {}
+        self._outcomes: dict[tuple[int, Evidence], list[list[float]]] = {}
 
     def affordances(self, action: int) -> list[list[float]]:
         """Return, for each kind, the chance that it affords each outcome of `action`."""
@@ -53,6 +54,19 @@ class Mixture:
         if rows is None:
             rows = [self._affordance(bundle, action) for bundle in (*self.bundles, None)]
             self._affordances[action] = rows
+        return rows
+
+    def outcomes(self, action: int, seen: Evidence) -> list[list[float]]:
+        """Return, for each kind, the chance of each outcome where `action` has given `seen`."""
+        rows = self._outcomes.get((action, seen))
+        if rows is None:
+            rows, error = self.affordances(action), self.errors.get(action, FIRST_ERROR)
+            if seen:
+                chances = self.chances(action, seen)
+                rows = [normalised(list(map(mul, row, chances))) for row in rows]
+            wrong = error / max(len(rows[0]) - 1, 1)
+            rows = [[p * (1 - error) + (1 - p) * wrong for p in row] for row in rows]
+            self._outcomes[action, seen] = rows
         return rows
 
     def likelihoods(self, facts: Sequence[Evidence]) -> list[float]:

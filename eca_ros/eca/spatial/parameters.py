@@ -1,4 +1,4 @@
-"""The parameters of the spatial system. Weights are shares of the range of the body's values."""
+"""The parameters of the spatial system."""
 
 from dataclasses import dataclass
 
@@ -9,6 +9,8 @@ from eca_ros.enaction.parameters import Parameters, parameter
 class SpatialParameters(Parameters):
     """Each part of the spatial system can be switched off from here."""
 
+    retired = dict.fromkeys(("habit_context", "persistence", "trail", "comfort", "momentum"))
+
     bundles: bool = parameter(
         True, "Whether interactions that overlap are bundled, so that one predicts another."
     )
@@ -16,35 +18,19 @@ class SpatialParameters(Parameters):
         True, "Whether it looks ahead to what a feeling would reveal, and so feels before it acts."
     )
     habits: bool = parameter(
-        True, "Whether sequences recall what lies around, and are enacted without feeling."
+        True, "Whether a plan that keeps being chosen is enacted again without a search."
     )
-    habit_context: int = parameter(
-        32,
-        "The strides that must repeat before a habit is trusted, rounded up to a power of two.",
-        low=4,
-        high=128,
-    )
-    persistence: int = parameter(
-        6, "The strides for which spatial memory keeps what was met.", low=0, high=100
-    )
-    trail: int = parameter(
-        64, "The strides for which it remembers where the body has been.", low=1, high=1000
-    )
+    places: int = parameter(40_000, "The most places that it remembers.", low=16, high=1_000_000)
     curiosity: float = parameter(
-        0.6, "The weight of learning what else a phenomenon affords.", low=0, high=1000
-    )
-    habituation: float = parameter(
-        4.0, "How much less it is worth to enter a place that is on the trail.", low=0, high=1000
-    )
-    comfort: float = parameter(
-        1.5, "The pull of its earlier tours, once exploring finds nothing new.", low=0, high=1000
-    )
-    momentum: float = parameter(
-        1.5,
-        "The further habituation to the last few places, which keeps it from turning back.",
+        1.0,
+        "The worth of a new place, or of trying an action on a new kind of thing. At 1, it is "
+        "that of 60 interactions.",
         low=0,
         high=1000,
     )
+    habituation: float = parameter(
+        1.0, "The share of a move's value that a place just visited has lost.", low=0, high=1000
+    )
     aversion: float = parameter(
-        2.5, "The dislike of a failed deed, beyond the value of its outcome.", low=0, high=1000
+        20.0, "The extra weight of a harm that feeling first could avoid.", low=0, high=1000
     )

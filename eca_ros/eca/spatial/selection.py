@@ -1,148 +1,228 @@
-"""Behaviour selection: each approach is simulated, the motivations have a say, the best wins."""
+"""Behaviour selection: experiments, what is worth doing on the spot, and the plan as composites."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
+from random import Random
 from typing import NamedTuple
 
-from eca_ros.eca.spatial.approaches import Approach, Approaches, Probe
-from eca_ros.eca.spatial.bundles import Bundles, Testimony
-from eca_ros.eca.spatial.motivations import Curiosity, Habituation
-from eca_ros.eca.spatial.parameters import SpatialParameters
-from eca_ros.eca.spatial.simulation import Simulation, reservation, testimonies
-from eca_ros.eca.spatial.surroundings import MOST_EVIDENCE, Sighting, Surroundings
-from eca_ros.eca.spatial.trail import Trail
+from eca_ros.eca.spatial.approaches import Approach, Probe
+from eca_ros.eca.spatial.body_schema import BodySchema
+from eca_ros.eca.spatial.mixture import Evidence
+from eca_ros.eca.spatial.motivation import Motivation
+from eca_ros.eca.spatial.places import NEVER
+from eca_ros.eca.spatial.planning import HORIZON, NEARBY, Plan, Search
+from eca_ros.eca.spatial.simulation import Belief
+from eca_ros.enaction.state import Transient
 
-_UNLIKELY = 0.1
-_CONVINCED = 4
-"""A feeler has no more to say of a place once one outcome leads the others by this much."""
+_MOST_LEGS = 4
+_ASTRAY = 0.35
+"""How far from its route the body may be before it plans again, in moves."""
+_ALLOWANCE, _MOST_SAVED = 30, 10_000
+"""The poses that each interaction adds to the budget for far searches, and the most it holds."""
+_PATIENCE = 6
+"""A sense that has shown nothing is tried this often, times the root of the moves so far."""
 
 
 class Proposition(NamedTuple):
-    """Primitives to enact as a whole, with the part that proposes them and their weight."""
+    """Some primitives, the source that proposed them, and its weight."""
 
     steps: tuple[int, ...]
     source: str
     weight: float
-    habituation: float = 0.0
-    """What habituation has taken from that weight."""
-    chance: float = 1.0
-    """The chance that it leads to a successful deed."""
-    back: bool = False
-    """Whether it leads back to the place just left, or close by it."""
-
-
-class Way(NamedTuple):
-    """An approach from the present pose, with what stays the same while the body only feels."""
-
-    approach: Approach
-    target: complex
-    remembered: tuple[Testimony, ...]
-    habituation: float
-    back: bool
 
 
 class Selection:
-    """Weighs the approaches of one body schema with one set of bundles."""
+    """Keeps a plan until something unexpected happens."""
 
-    def __init__(
-        self, approaches: Approaches, bundles: Bundles, parameters: SpatialParameters
-    ) -> None:
-        self.approaches, self.mixture = approaches, bundles.mixture
-        self._repertoire, self._simulating = self.mixture.repertoire, parameters.simulation
-        self.simulation = Simulation(approaches, bundles, parameters.aversion)
-        self._curiosity = Curiosity(approaches, bundles, parameters.curiosity)
-        self._habituation = Habituation(approaches, parameters)
+    plan: Plan
+    _budget: int
+    _moves: int
+    _sensed: list[int]
+    """The actions since the last move."""
+    motivation: Transient[Motivation]
 
-    def survey(self, around: Surroundings, trail: Trail) -> list[Way]:
-        """Return each approach as it lies from the present pose, the most promising first."""
-        offset, facing, habituation = around.offset, around.facing, self._habituation
-        radius = habituation.radius + abs(offset)
-        approaches = self.approaches.all
-        targets = [offset + facing * approach.target for approach in approaches]
-        remembered, tolls = around.remembered(radius), habituation.at(targets, trail, radius)
-        ways = [
-            Way(approach, target, self._warnings(remembered, target), *toll)
-            for approach, target, toll in zip(approaches, targets, tolls, strict=True)
-        ]
-        if errands := self.approaches.errands:
-            # Habituation is to places entered. An errand stands on a par with the best of those.
-            par = min((w.habituation for w in ways if w.approach.action not in errands), default=0)
-            ways = [Way(*w[:3], par, False) if w.approach.action in errands else w for w in ways]
-        ways.sort(key=lambda way: way.approach.heading.cost + way.habituation)
-        return ways
+    def __init__(self, random: Random) -> None:
+        self._random, self._budget, self._moves = random, 0, 0
+        self.forget_situation()
 
-    def propose(
-        self, ways: list[Way], around: Surroundings, recalled: list[Sighting], *, curious: bool
-    ) -> list[Proposition]:
-        """Return a proposition for each way, and any that curiosity adds, best first."""
-        sightings, overlap = around.fresh + recalled, self.approaches.overlap
-        errands = self.approaches.errands if self.approaches.stops else ()
-        propositions, knowledge, best = [], [], -math.inf
-        for way in ways:
-            # What an errand takes may come back, so the last visit says nothing of it.
-            seen = around.fresh if way.approach.action in errands else sightings
-            known = testimonies(seen, way.target, overlap) + way.remembered
-            propositions.append(self._simulate(way, known, around, best))
-            best = max(best, propositions[-1].weight)
-            knowledge.append(known)
-        if curious:
-            span = self.approaches.span
-            stuck = all(proposition.chance < _UNLIKELY for proposition in propositions)
-            wonders = self._wonders(around) or [
-                (self._steps(approach), worth * span / (span + approach.heading.cost))
-                for (approach, *_), known in zip(ways, knowledge, strict=True)
-                if (worth := self._curiosity.to_try(known, approach.action, stuck=stuck))
-            ]
-            propositions += [Proposition(s, "curiosity", best + gain) for s, gain in wonders]
-        propositions.sort(key=lambda proposition: -proposition.weight)
+    def forget_situation(self) -> None:
+        """Drop the plan."""
+        self.plan, self._sensed = Plan(0.0, [], "curiosity"), []
+
+    def propose(self, time: int) -> list[Proposition]:
+        """Return the next part of the best plan, and the first parts of its rivals."""
+        motivation = self.motivation
+        approaches, where = motivation.approaches, motivation.localization
+        if here := self._on_the_spot(where.point, where.facing, time):
+            return [here]
+        rivals: list[Plan] = []
+        if not (steps := self._next_steps(time)):
+            search = Search(motivation, time, self._random)
+            plans = search.run(NEARBY + self._budget)
+            self._budget -= max(search.imagined - NEARBY, 0)
+            if not plans or (plans[0].rate <= 0 and approaches.idle is not None):
+                self.plan.route.clear()
+                return [Proposition((approaches.idle or 0,), "idle", 0.0)]
+            self.plan, *rivals = plans
+            steps = self._next_steps(time)
+        propositions = [Proposition(steps, self.plan.source, self.plan.rate)]
+        for rate, (leg, *_), source in rivals:
+            turns = approaches.toward(leg.facing / where.facing).turns
+            propositions.append(
+                Proposition((*turns, approaches.schema.usual[leg.action]), source, rate)
+            )
         return propositions
 
-    def _warnings(self, remembered: list[Sighting], target: complex) -> tuple[Testimony, ...]:
-        """Return the remembered obstacles. A way known to be clear would lure the body back."""
-        known = testimonies(remembered, target, self.approaches.overlap)
-        return tuple(each for each in known if self.simulation.promise(each[0]) < 0.5)
-
-    def _simulate(
-        self, way: Way, known: tuple[Testimony, ...], around: Surroundings, rival: float
-    ) -> Proposition:
-        """Propose the deed, or a feeling that makes it safer if it could then beat `rival`."""
-        deed, heading, _, probes = way.approach
-        imagine, toll = self.simulation.imagine, heading.cost + way.habituation
-        success, gain, _, _ = imagine(known, deed)[0]
-        best, steps, source = reservation(gain, success, heading.cost), None, "phenomenon"
-        for probe, detour in probes if self._simulating else ():
-            if self.simulation.prizes[deed] - probe.cost <= max(best, rival + toll):
-                continue
-            for prospect in imagine(known, deed, probe.action):
-                worth = prospect.gain - probe.cost - prospect.chance * detour
-                worth = reservation(worth, prospect.success, probe.heading.cost)
-                if worth > best and self._may_feel(probe, around):
-                    best, steps, source = worth, (*probe.heading.turns, prospect.felt), "simulation"
-        steps = steps or self._steps(way.approach)
-        return Proposition(steps, source, best - toll, way.habituation, success, way.back)
-
-    def _wonders(self, around: Surroundings) -> list[tuple[tuple[int, ...], float]]:
-        """List the feelings that would teach the bundles more than they cost."""
-        wonders = []
-        overlap, back = self.approaches.overlap, around.facing.conjugate()
-        for point, evidence, trust in around.fresh:
-            seen = (point - around.offset) * back
-            for probe, gain in self._curiosity.to_feel(evidence) if trust == 1 else ():
-                if abs(probe.point - seen) < overlap and self._may_feel(probe, around):
-                    usual = self.approaches.schema.usual[probe.action]
-                    wonders.append(((*probe.heading.turns, usual), gain))
-        return wonders
-
-    def _steps(self, approach: Approach) -> tuple[int, ...]:
-        usual = self.approaches.schema.usual[approach.action]
-        successes = self.approaches.successes[approach.action]
-        return (*approach.heading.turns, usual if usual in successes else successes[0])
-
-    def _may_feel(self, probe: Probe, around: Surroundings) -> bool:
-        felt = around.felt(around.offset + around.facing * probe.point, self.approaches.overlap)
-        if len(felt) < _CONVINCED:
+    def follow(self, number: int, *, planned: bool) -> bool:
+        """Take in an enacted primitive. Return False if it puts an end to the plan."""
+        motivation, route = self.motivation, self.plan.route
+        approaches, where = motivation.approaches, motivation.localization
+        action, moved = approaches.action_of[number], approaches.schema.moves[number]
+        self._budget = min(self._budget + _ALLOWANCE, _MOST_SAVED)
+        if moved:
+            self._moves, self._sensed = self._moves + 1, []
+        elif action not in self._sensed:
+            self._sensed.append(action)
+        if not route:
             return True
-        outcomes = self._repertoire.outcomes[probe.action]
-        counts = list(map(felt.count, outcomes))
-        return len(felt) < MOST_EVIDENCE - 1 and 2 * max(counts) - sum(counts) < _CONVINCED
+        if action in approaches.feelers:
+            planned = motivation.simulation.opens(number)
+        shifted = where.shifted and action in approaches.loci
+        if planned and not shifted and action not in approaches.distal:
+            leg = route.pop(0) if action == route[0].action else None
+            if not (leg and moved and abs(leg.target - where.point) > _ASTRAY):
+                return True
+        route.clear()
+        return False
+
+    def experiment(
+        self, fresh: Sequence[tuple[complex, Evidence]], body: BodySchema
+    ) -> Proposition | None:
+        """Propose an action that was never tried, or never on a kind of thing that is at hand."""
+        steps = self._untried(body)
+        if self.motivation.novelty:
+            for point, evidence in fresh:
+                steps = steps or self._untried_on(point, evidence)
+        if not steps:
+            return None
+        self.plan.route.clear()
+        return Proposition(steps, "curiosity", self.motivation.novelty / (len(steps) + HORIZON))
+
+    def _untried(self, body: BodySchema) -> tuple[int, ...]:
+        approaches = self.motivation.approaches
+        if approaches.untried:
+            worst = [approaches.worst[action] for action in approaches.untried]
+            return (max(self._random.sample(worst, len(worst)), key=approaches.values.__getitem__),)
+        for action in approaches.unplaced:
+            if action not in self._sensed and body.elusive(
+                action, _PATIENCE * math.sqrt(1 + self._moves)
+            ):
+                return (approaches.schema.usual[action],)
+        return ()
+
+    def _untried_on(self, point: complex, evidence: Evidence) -> tuple[int, ...]:
+        simulation, where = self.motivation.simulation, self.motivation.localization
+        approaches, belief = simulation.approaches, ((evidence, 1.0),)
+        actions = simulation.untried(evidence)
+        if where.memory.stuck and not approaches.plain:
+            # Bundles of failures alone cannot say where an effector would succeed.
+            done = [approaches.action_of[number] for number in evidence]
+            actions = [action for action in approaches.successes if action not in done]
+        if not actions:
+            return ()
+        offset = (point - where.point) / where.facing
+        ways = [
+            each
+            for each in approaches.all.values()
+            if abs(each.target - offset) < approaches.overlap
+        ]
+        # Feelings come first, since an effector may take the body away or use the thing up.
+        if probes := [probe for way in ways for probe in way.probes if probe.action in actions]:
+            return self._felt(min(probes, key=lambda probe: len(probe.turns)), belief)
+        for way in ways:
+            if way.action in actions:
+                return *way.heading.turns, simulation.likeliest(belief, way.action)
+        return ()
+
+    def _on_the_spot(self, point: complex, facing: complex, time: int) -> Proposition | None:
+        """Propose what gains more than its time is worth on the spot, and so forgoes no route."""
+        motivation = self.motivation
+        best = None
+        for approach, probe in motivation.approaches.at_hand:
+            target = point + facing * approach.target
+            if probe:
+                gain, belief = motivation.feeling(point, target, approach, probe, time)
+                found = (
+                    Proposition(self._felt(probe, belief), "curiosity", gain / (1 + HORIZON))
+                    if gain
+                    else None
+                )
+            else:
+                found = self._in_reach(point, target, approach, time)
+            if found and not (best and best.weight >= found.weight * self._random.gauss(1, 0.05)):
+                best = found
+        if not best and (sighting := motivation.strayed(point, facing, time)):
+            gain = motivation.attraction(sighting.number)
+            return Proposition((sighting.number,), "sight", gain / (1 + HORIZON))
+        return best
+
+    def _in_reach(
+        self, point: complex, target: complex, approach: Approach, time: int
+    ) -> Proposition | None:
+        motivation = self.motivation
+        chart, place, belief = motivation.expect(point, target, time)
+        forecast, probe, delay, loss = motivation.attempt(belief, approach)
+        gain = motivation.gain(chart, place, forecast, time)[1] - loss
+        # A feeling costs little, and the effector's own time is spent only if it is worth it.
+        if gain <= motivation.approaches.price * (delay - (1 - forecast.success) * bool(probe)):
+            return None
+        steps = (
+            self._felt(probe, belief) if probe else (*approach.heading.turns, forecast.likeliest)
+        )
+        return Proposition(steps, "phenomenon", gain / (delay + HORIZON))
+
+    def _next_steps(self, time: int) -> tuple[int, ...]:
+        """Return the next legs of the plan, up to any sensing; or else that sensing."""
+        motivation = self.motivation
+        approaches, where = motivation.approaches, motivation.localization
+        point, facing = where.point, where.facing
+        steps: tuple[int, ...] = ()
+        for leg in self.plan.route[:_MOST_LEGS]:
+            if steps and self._on_the_spot(point, facing, time + len(steps)):
+                break
+            turns = (heading := approaches.toward(leg.facing / facing)).turns
+            if leg.action in approaches.distal:
+                return *steps, *turns, approaches.schema.usual[leg.action]
+            approach = approaches.all.get((leg.action, turns))
+            if (
+                not approach
+                or abs((target := point + facing * approach.target) - leg.target) > _ASTRAY
+            ):
+                break
+            facing *= heading.facing
+            chart, place, belief = motivation.expect(point, target, time)
+            if (
+                approaches.distal
+                and not (place and place.entered != NEVER)
+                and motivation.vision.unseen(point, facing)
+            ):
+                return steps or (*turns, approaches.schema.usual[approaches.distal[0]])
+            forecast, probe, _, _ = motivation.attempt(belief, approach)
+            if probe:
+                return steps or self._felt(probe, belief)
+            source = chart.sources.get(place.id) if place else None
+            ready = (
+                source
+                and approaches.action_of[source.outcome] == leg.action
+                and not chart.spent(place, time + len(steps))
+            )
+            steps = *steps, *turns, source.outcome if source and ready else forecast.likeliest
+            if not (forecast.walks and forecast.passing > 0.5):
+                break
+            point = target
+        return steps
+
+    def _felt(self, probe: Probe, belief: Belief) -> tuple[int, ...]:
+        return *probe.turns, self.motivation.simulation.likeliest(belief, probe.action)

@@ -1,112 +1,158 @@
-"""Simulation: what each approach would bring, with or without feeling its target first."""
+"""Simulation: what each action would give at a place, from what is believed of that place.
+
+A belief is a mixture of histories, as in Bayesian online change-point detection. Each history is
+the evidence since the place last changed, and the bundles say what that evidence foretells.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from functools import lru_cache
 from operator import mul
 from typing import NamedTuple
 
 from eca_ros.eca.spatial.approaches import Approaches
-from eca_ros.eca.spatial.bundles import Bundles, Testimony
+from eca_ros.eca.spatial.bundles import Bundles
 from eca_ros.eca.spatial.mixture import Evidence
-from eca_ros.eca.spatial.surroundings import Sighting
+from eca_ros.enaction.repertoire import Repertoire
 
-_MOST_CACHED = 2000
-_NEVER = 1e-4
+Belief = tuple[tuple[Evidence, float], ...]
+"""Histories with their probabilities."""
+
+UNKNOWN: Belief = (((), 1.0),)
+
+_CACHED = 4096
+_MOST_HISTORIES = 3
+_MOST_FEELINGS = 4
+_NEGLIGIBLE = 0.003
+_KNOWN_HARM = 0.9
 
 
-class Prospect(NamedTuple):
-    """A deed as it is imagined, after one of the things that might be felt or after none."""
+class Forecast(NamedTuple):
+    """What an effector would do at a place. Values are expectations, measured from idling."""
 
+    likeliest: int
+    """The success that is most likely."""
+    walks: bool
     success: float
-    """The chance of getting this far and succeeding."""
-    gain: float
-    """The value that is expected, failures included."""
-    chance: float
-    """The chance of getting this far."""
-    felt: int = -1
+    passing: float
+    """The chance that the body moves on, harmed or not."""
+    bonus: float
+    """The value beyond that of an ordinary move."""
+    loss: float
+    """The cost of the failures that a feeling could avoid."""
+    toll: float
+    """The cost of a known harm on the way."""
 
 
-def reservation(gain: float, success: float, waste: float) -> float:
-    """Return Weitzman's reservation value of an attempt that loses `waste` more if it fails.
-
-    Other places are still there after a failure, so the attempt to make first is not the one with
-    the best expectation, but the one with the best expectation for each success.
-    """
-    return (gain - (1 - success) * waste) / max(success, _NEVER)
-
-
-def testimonies(
-    sightings: Sequence[Sighting], point: complex, overlap: float
-) -> tuple[Testimony, ...]:
-    """Return what is known of a point. A sighting counts for less the farther off it is."""
-    found = []
-    for where, evidence, trust in sightings:
-        distance = abs(where - point)
-        if distance < overlap:
-            found.append((evidence, round(trust * (1 - 0.5 * (distance / overlap) ** 4), 3)))
-    return tuple(found)
+@lru_cache(_CACHED)
+def doubted(belief: Belief, error: float, instead: Evidence = ()) -> Belief:
+    """Return `belief`, given the chance that it does not hold here and now."""
+    weights = {evidence: weight * (1 - error) for evidence, weight in belief}
+    weights[instead] = weights.get(instead, 0.0) + error
+    return tuple(weights.items())
 
 
 class Simulation:
-    """Imagines deeds with one body schema and one set of bundles."""
+    """Answers questions on beliefs, and keeps the answers while the bundles and the body last."""
 
-    def __init__(self, approaches: Approaches, bundles: Bundles, aversion: float) -> None:
-        self.approaches, self.mixture, self._bundles = approaches, bundles.mixture, bundles
-        self._repertoire = self.mixture.repertoire
-        values, baseline = approaches.schema.values, approaches.baseline
-        self._worth: dict[int, tuple[list[bool], list[float]]] = {}
-        for deed, successes in approaches.successes.items():
-            outcomes = self._repertoire.outcomes[deed]
-            wanted = [number in successes for number in outcomes]
-            # A failed errand is disliked only by what it costs; a failed stride may do harm.
-            loss = baseline - min(values[number] for number in outcomes)
-            dislike = aversion * (max(loss, 0) if deed in approaches.errands else approaches.span)
-            worth = [values[n] - baseline - dislike * (n not in successes) for n in outcomes]
-            self._worth[deed] = wanted, worth
-        self.prizes = {deed: max(worth) for deed, (_, worth) in self._worth.items()}
-        """By deed: the most that it can bring."""
-        self._cache: dict[tuple[tuple[Testimony, ...], int, int], list[Prospect]] = {}
+    def __init__(self, repertoire: Repertoire, bundles: Bundles, approaches: Approaches) -> None:
+        self.bundles, self.mixture, self.approaches = bundles, bundles.mixture, approaches
+        self._outcomes, self._action_of = repertoire.outcomes, repertoire.action_of
+        self.forecast = lru_cache(_CACHED)(self._forecast)
+        self.chance = lru_cache(_CACHED)(self._chance)
+        self.observed = lru_cache(_CACHED)(self._observed)
+        self.untried = lru_cache(_CACHED)(self._untried)
+        self.likeliest = lru_cache(_CACHED)(self._likeliest)
+        self.is_open = lru_cache(_CACHED)(self._is_open)
+        self.information = lru_cache(_CACHED)(self._information)
+        self._cases = lru_cache(_CACHED)(self._list_cases)
+        self._walker = next(filter(approaches.walks, approaches.successes), None)
 
-    def imagine(self, known: tuple[Testimony, ...], deed: int, feeler: int = -1) -> list[Prospect]:
-        """Return the prospects of a deed, or of a feeler and then the deed.
+    def opens(self, number: int) -> bool:
+        """Tell whether an interaction on its own shows a place to be open."""
+        return self.is_open((((number,), 1.0),))
 
-        With a feeler, the nth prospect is that of going on after any of its n best outcomes.
-        """
-        key = known, deed, feeler
-        prospects = self._cache.get(key)
-        if prospects is None:
-            if len(self._cache) > _MOST_CACHED:
-                self._cache.clear()
-            prospects = self._cache[key] = self._imagine(known, deed, feeler)
-        return prospects
-
-    def promise(self, evidence: Evidence) -> float:
-        """Return the best chance that any deed succeeds at a place with this evidence."""
-        known = ((evidence, 1.0),)
-        return max((self.imagine(known, deed)[0].success for deed in self._worth), default=0.0)
-
-    def _imagine(self, known: tuple[Testimony, ...], deed: int, feeler: int) -> list[Prospect]:
-        belief, (wanted, worth) = self._bundles.belief(known), self._worth[deed]
-        rows = self._bundles.affordances(deed, known)
-        successes = [p * _dot(row, wanted) for p, row in zip(belief, rows, strict=True)]
-        gains = [p * _dot(row, worth) for p, row in zip(belief, rows, strict=True)]
-        if feeler < 0:
-            return [Prospect(sum(successes), sum(gains), 1.0)]
-        columns = zip(*self._bundles.affordances(feeler, known), strict=True)
-        branches = [
-            Prospect(_dot(column, successes), _dot(column, gains), _dot(column, belief), felt)
-            for felt, column in zip(self._repertoire.outcomes[feeler], columns, strict=True)
+    def _untried(self, evidence: Evidence) -> list[int]:
+        """Return the actions that could teach the bundles something at a place."""
+        done = {self._action_of[number] for number in evidence}
+        return [
+            a for a in self.approaches.loci if a not in done and self.bundles.untried(evidence, a)
         ]
-        branches.sort(key=lambda each: -each.gain / max(each.success, _NEVER))
-        prospects = branches[:1]
-        for success, gain, chance, _ in branches[1:-1]:
-            last = prospects[-1]
-            prospects.append(
-                Prospect(last.success + success, last.gain + gain, last.chance + chance, last.felt)
-            )
-        return prospects
 
+    def _likeliest(self, belief: Belief, action: int) -> int:
+        """Return the outcome of an action that is most likely."""
+        return max(self._outcomes[action], key=lambda number: self.chance(belief, number))
 
-def _dot(first: Sequence[float], second: Sequence[float]) -> float:
-    return sum(map(mul, first, second), 0.0)
+    def _is_open(self, belief: Belief) -> bool:
+        """Tell whether the body could more likely than not move into a place."""
+        return self._walker is None or self.forecast(belief, self._walker).passing > 0.5
+
+    def _chance(self, belief: Belief, number: int) -> float:
+        action = self._action_of[number]
+        weights, rows = self._cases(belief, action)
+        index = self._outcomes[action].index(number)
+        return sum([weight * row[index] for weight, row in zip(weights, rows, strict=True)])
+
+    def _observed(self, belief: Belief, number: int) -> tuple[Belief, float]:
+        """Apply Bayes' rule. Also return the chance that nothing of the old belief held."""
+        effectors, action_of = self.approaches.successes, self._action_of
+        action = action_of[number]
+        weights: dict[Evidence, float] = {}
+        total, changed = self.chance(belief, number), 0.0
+        for evidence, prior in belief:
+            weight = prior * self.chance(((evidence, 1.0),), number) / total
+            changed += weight * (not evidence)
+            # An effector does not err, so its outcome makes the feelings before it needless.
+            kept = [n for n in evidence if action_of[n] in effectors and action_of[n] != action]
+            if action not in effectors:
+                kept += [n for n in evidence if action_of[n] not in effectors][1 - _MOST_FEELINGS :]
+            history = (*kept, number)
+            weights[history] = weights.get(history, 0.0) + weight
+        ranked = sorted(weights.items(), key=lambda each: -each[1])[:_MOST_HISTORIES]
+        ranked = [each for each in ranked if each[1] > _NEGLIGIBLE]
+        total = sum(weight for _, weight in ranked)
+        return tuple((history, round(weight / total, 3)) for history, weight in ranked), changed
+
+    def _forecast(self, belief: Belief, action: int) -> Forecast:
+        approaches = self.approaches
+        successes, (weights, rows) = approaches.successes[action], self._cases(belief, action)
+        success = passing = bonus = loss = toll = most = 0.0
+        walks = approaches.walks(action)
+        likeliest, walk = successes[0], approaches.walk * walks
+        for number, column in zip(self._outcomes[action], zip(*rows, strict=True), strict=True):
+            chance, value = sum(map(mul, weights, column)), approaches.values[number]
+            passes = approaches.passes(number, action)
+            passing += chance * passes
+            if number in successes:
+                success += chance
+                bonus += chance * (value - walk)
+                if chance > most:
+                    likeliest, most = number, chance
+            elif passes and chance > _KNOWN_HARM:
+                likeliest, most, toll = number, chance, -chance * value
+            else:
+                loss -= chance * min(value, 0)
+        return Forecast(likeliest, walks, success, passing, bonus, loss, toll)
+
+    def _information(self, belief: Belief, action: int, feeler: int) -> float:
+        """Return how well a feeler tells success from failure: their total variation distance."""
+        wanted = [number in self.approaches.successes[action] for number in self._outcomes[action]]
+        weights, rows = self._cases(belief, action)
+        good = [
+            weight * sum(map(mul, row, wanted)) for weight, row in zip(weights, rows, strict=True)
+        ]
+        bad = [weight - each for weight, each in zip(weights, good, strict=True)]
+        successes, failures = sum(good) + 1e-12, sum(bad) + 1e-12
+        return sum(
+            max(sum(map(mul, good, column)) / successes - sum(map(mul, bad, column)) / failures, 0)
+            for column in zip(*self._cases(belief, feeler)[1], strict=True)
+        )
+
+    def _list_cases(self, belief: Belief, action: int) -> tuple[list[float], list[list[float]]]:
+        """Return the chance of each history and kind, and that of each outcome in that case."""
+        weights, rows = [], []
+        for evidence, weight in belief:
+            weights += [weight * chance for chance in self.bundles.kinds(evidence)]
+            seen = tuple([number for number in evidence if self._action_of[number] == action])
+            rows += self.mixture.outcomes(action, seen)
+        return weights, rows

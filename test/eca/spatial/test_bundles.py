@@ -10,7 +10,7 @@ from eca_ros.enaction.repertoire import Repertoire
 
 LABELS = ("step", "bump", "front0", "front1", "left0", "left1")
 ACTIONS = ("go", "go", "front", "front", "left", "left")
-DEEDS = {0: [0]}
+EFFECTORS = {0: [0]}
 EMPTY, WALL, GLASS = "front0 left0 step", "front1 left1 bump", "front0 left0 bump"
 
 
@@ -31,7 +31,7 @@ def numbers(place):
 def meet(bundles, *places):
     for evidence in map(numbers, places):
         for index, number in enumerate(evidence):
-            bundles.count(evidence[:index], number, DEEDS)
+            bundles.count(evidence[:index], number, EFFECTORS)
 
 
 def found(bundles):
@@ -78,20 +78,14 @@ def test_the_error_of_a_feeler_is_measured(bundles, seed):
     assert bundles.mixture.errors[2] < 0.06
 
 
-def test_doubtful_testimony_moves_belief_less(bundles):
-    meet(bundles, *[EMPTY, WALL] * 10)
-    wall = bundles.evoked(numbers("bump"))
-    beliefs = [bundles.belief([(numbers("left1"), trust)])[wall] for trust in (0, 0.6, 1)]
-    assert beliefs == pytest.approx([0.5, 0.8, 1], abs=0.04)
-
-
 @given(st.lists(st.lists(st.sampled_from(LABELS), min_size=1, max_size=12), max_size=30))
 def test_any_evidence_gives_probabilities_and_one_outcome_for_each_action(places):
     bundles = fresh()
     meet(bundles, *map(" ".join, places))
     for members in bundles.described:
         assert len({ACTIONS[LABELS.index(label)] for label in members}) == len(members)
-    known = [(numbers(" ".join(place)), 0.9) for place in places[:4]]
-    for row in (bundles.belief(known), *bundles.affordances(0, known)):
-        assert min(row) >= 0
-        assert sum(row) == pytest.approx(1)
+    for evidence in map(numbers, map(" ".join, places[:4])):
+        steps = tuple(number for number in evidence if number < 2)
+        for row in (bundles.kinds(evidence), *bundles.mixture.outcomes(0, steps)):
+            assert min(row) >= 0
+            assert sum(row) == pytest.approx(1)

@@ -1,0 +1,268 @@
+"""The lasting memory of places: how it is written, how it is read, and how far it is trusted."""
+
+from __future__ import annotations
+
+import bisect
+import math
+from typing import NamedTuple
+
+from eca_ros.eca.spatial.mixture import Evidence
+from eca_ros.eca.spatial.places import NEVER, SAME, Place, PlaceMap, Trace
+from eca_ros.eca.spatial.simulation import UNKNOWN, Belief, Simulation, doubted
+from eca_ros.eca.spatial.sources import Source
+from eca_ros.enaction.repertoire import Repertoire
+from eca_ros.enaction.state import Transient
+
+_FITS = (SAME, 0.2, 0.4, 0.7)
+"""The bounds of the classes of fit between an attempt and a trace: how far apart their ends are."""
+_FIRST_ERRORS = (0.002, 0.1, 0.2, 0.3, 0.4, 0.1)
+"""For each class of fit, and last for the same target from another side."""
+_PRIOR_WEIGHT = 4.0
+_WINDOW = 500
+_SURPRISE = 0.1
+_HAZARD = 1 / 100_000
+"""The chance, for each interaction, that a place which has never changed does so."""
+_HAZARD_WHEN_STUCK = 1 / 1000
+"""A body that cannot move has nothing to lose by doubting its memory."""
+_PRIOR_TIME = 600
+_FRESH = 50
+_MOST_TRACES = 24
+_MOST_SOURCES = 32
+_MOST_MAPS = 8
+_MOST_TRIGGERS = 500
+_NEAR = 2.5
+"""Sources within this many moves may be sides of one thing."""
+_DISPUTED, _OPEN = 8, 16
+
+
+class Observation(NamedTuple):
+    """An interaction, with where the body stood and the point that it tried."""
+
+    origin: complex
+    target: complex
+    number: int
+    time: int
+    before: Evidence = ()
+    """What was met at the same target earlier in the same stop."""
+
+
+class PlaceMemory:
+    """Holds the maps, and learns for each class of trace how often it misleads."""
+
+    maps: list[PlaceMap]
+    """The one that was used last comes last."""
+    _errors: dict[int, tuple[float, float]]
+    """By class: the rate of error, and the weight of the evidence for it."""
+    endings: set[int]
+    """The interactions that ended an episode when they were last enacted."""
+    stuck: bool
+    simulation: Transient[Simulation]
+
+    def __init__(self, repertoire: Repertoire, capacity: int) -> None:
+        self._action_of, self._capacity = repertoire.action_of, capacity
+        self.endings, self.stuck = set(), False
+        self.maps, self._errors = [PlaceMap(starts=[(0j, 1 + 0j, 1)])], {}
+
+    def recall(
+        self, chart: PlaceMap, origin: complex, target: complex, time: int
+    ) -> tuple[Place | None, Belief]:
+        """Return the place at `target`, and what to believe of the way there from `origin`."""
+        place = chart.find(target)
+        if place is None:
+            return None, UNKNOWN
+        return place, self._recall(chart, place, origin, target, time)[2]
+
+    def contradicts(self, chart: PlaceMap, seen: Observation) -> bool:
+        """Tell whether an observation is one that the map all but rules out."""
+        place = chart.find(seen.target)
+        if place is None or seen.before:
+            return False
+        source = chart.sources.get(place.id)
+        if source and self._action_of[source.outcome] == self._action_of[seen.number]:
+            return seen.number != source.outcome and source.chance(seen.time) > 1 - _SURPRISE
+        kind = self._recall(chart, place, seen.origin, seen.target, seen.time)[1]
+        if kind and self._error(kind)[0] > _SURPRISE / 3:
+            return False
+        here, anywhere = self.likelihood(chart, seen, 0.0)
+        return here < _SURPRISE * min(2 * anywhere, 1)
+
+    def likelihood(self, chart: PlaceMap, seen: Observation, error: float) -> tuple[float, float]:
+        """Return the chance of an observation by a map that errs so often, and by no map."""
+        simulation = self.simulation
+        place, belief = self.recall(chart, seen.origin, seen.target, seen.time)
+        if place and (source := chart.sources.get(place.id)):
+            chance = round(min(max(source.chance(seen.time), 0.2), 0.8), 1)
+            belief = doubted(belief, chance, (source.outcome,))
+        belief, blank = doubted(belief, error), UNKNOWN
+        for number in seen.before:
+            belief, blank = (
+                simulation.observed(belief, number)[0],
+                simulation.observed(blank, number)[0],
+            )
+        return simulation.chance(belief, seen.number), simulation.chance(blank, seen.number)
+
+    def pass_through(self, chart: PlaceMap, seen: Observation) -> bool:
+        """Note the time of a move that the map foresaw. Return False for any other observation."""
+        place, moves = chart.find(seen.target), self.simulation.approaches.schema.moves
+        if place and moves[seen.number] and self.likelihood(chart, seen, 0.0)[0] > 0.19:
+            self.enter(chart, place, seen)
+            return True
+        return False
+
+    def write(self, chart: PlaceMap, seen: Observation, *, learning: bool = True) -> Place:
+        """Put an observation in a map. Only with `learning` does it tell how far to trust maps."""
+        origin, target, number, time, _ = seen
+        simulation, place = self.simulation, chart.settle(target, time)
+        approaches, action = simulation.approaches, self._action_of[number]
+        valuable, moved = self.valuable(number), approaches.schema.moves[number]
+        if valuable:
+            # Taking a thing leaves bare ground, whichever side it is met from.
+            belief: Belief = (((approaches.bare(action),), 1.0),)
+            place.traces = [
+                t._replace(belief=belief) if t.open and moved else t for t in place.traces
+            ]
+        elif place.traces:
+            belief = self._revise(chart, place, seen, learning=learning)
+        else:
+            belief = simulation.observed(UNKNOWN, number)[0]
+        self._store(chart, place, Trace(origin, target, belief, simulation.is_open(belief), time))
+        if valuable or place.id in chart.sources:
+            self._visit(chart, place, seen)
+        new = place.entered == NEVER
+        if moved:
+            self.enter(chart, place, seen)
+            self._write_back(chart, seen)
+        elif place.entered == NEVER:
+            (chart.frontier.add if place.traces[-1].open else chart.frontier.discard)(place.id)
+        if new:
+            chart.appraise(place.point)
+        if len(chart.places) > self._capacity:
+            chart.keep(self._capacity * 3 // 4)
+        return place
+
+    def _write_back(self, chart: PlaceMap, seen: Observation) -> None:
+        """Suppose that a move can be made backward too, if nothing is known of that."""
+        place = chart.settle(seen.origin, seen.time)
+        if not any(_gap(trace, seen.target, seen.origin) < SAME for trace in place.traces):
+            bare = (((self.simulation.approaches.bare(self._action_of[seen.number]),), 1.0),)
+            belief = next((each.belief for each in reversed(place.traces) if each.open), bare)
+            self._store(chart, place, Trace(seen.target, seen.origin, belief, True, seen.time))
+            place.entered = max(place.entered, seen.time - 1)
+            chart.frontier.discard(place.id)
+
+    def enter(self, chart: PlaceMap, place: Place, seen: Observation) -> None:
+        """Note the time of a move. That is the situation, and not knowledge."""
+        place.entered = place.inspected = seen.time
+        chart.frontier.discard(place.id)
+        for key, source in chart.sources.items():
+            source.enter(place.id)
+            if source.outcome == seen.number and key == place.id:
+                source.take(seen.time)
+
+    def use(self, chart: PlaceMap) -> None:
+        """Keep a map as the latest, and drop the earliest while there are too many places."""
+        self.maps = [*(each for each in self.maps[1 - _MOST_MAPS :] if each is not chart), chart]
+        while sum(len(each.places) for each in self.maps) > self._capacity and self.maps[1:]:
+            del self.maps[0]
+
+    def valuable(self, number: int) -> bool:
+        """Tell whether an outcome is worth more than an ordinary move, and so may be used up."""
+        return number in self.simulation.approaches.valuable
+
+    def _recall(
+        self, chart: PlaceMap, place: Place, origin: complex, target: complex, time: int
+    ) -> tuple[Trace, int, Belief]:
+        """Return the nearest trace, its class, and its belief less the doubt that is due."""
+        nearest, least, opens = place.traces[0], math.inf, 0
+        for trace in place.traces:
+            opens += trace.open
+            if (gap := abs(trace.target - target) + abs(trace.origin - origin) / 2) <= least:
+                nearest, least = trace, gap
+        kind = bisect.bisect(_FITS, least)
+        if kind:
+            kind = len(_FITS) + 1 if abs(nearest.target - target) < SAME else kind
+            kind += _OPEN * nearest.open + _DISPUTED * (0 < opens < len(place.traces))
+        hazard = (_HAZARD_WHEN_STUCK if self.stuck else _HAZARD) + place.changes / (
+            time - place.since + _PRIOR_TIME
+        )
+        age = max(time - nearest.time, 1)
+        error = self._error(kind)[0] * (1 if kind else min(age / _FRESH, 1)) + hazard * age
+        # Errors are rounded to few values, so that the simulation's answers can be reused.
+        return nearest, kind, doubted(nearest.belief, 2.0 ** min(math.frexp(error)[1] - 1, 0))
+
+    def _error(self, kind: int) -> tuple[float, float]:
+        known = self._errors.get(kind)
+        if known is None:
+            first = _FIRST_ERRORS[kind % _DISPUTED]
+            known = first, max(_PRIOR_WEIGHT, 0.1 / first)
+        return known
+
+    def _revise(
+        self, chart: PlaceMap, place: Place, seen: Observation, *, learning: bool
+    ) -> Belief:
+        """Return the belief after an observation, and learn whether the place has changed."""
+        simulation = self.simulation
+        trace, kind, belief = self._recall(chart, place, seen.origin, seen.target, seen.time)
+        belief, changed = simulation.observed(belief, seen.number)
+        if learning and not seen.before:
+            error, weight = self._error(kind)
+            self._errors[kind] = error + (changed - error) / (weight + 1), min(weight + 1, _WINDOW)
+        exact = not kind % _DISPUTED
+        if (
+            exact
+            and changed > 0.5
+            and simulation.is_open(belief) != simulation.is_open(trace.belief)
+        ):
+            place.traces, place.entered = [], NEVER
+            place.changes += 1
+        return belief
+
+    @staticmethod
+    def _store(chart: PlaceMap, place: Place, new: Trace) -> None:
+        was_clear = place.traces and place.clear
+        place.traces = [
+            trace
+            for trace in place.traces[1 - _MOST_TRACES :]
+            if _gap(trace, new.origin, new.target) >= SAME
+        ]
+        place.traces.append(new)
+        chart.revision += place.clear != was_clear
+
+    def _visit(self, chart: PlaceMap, place: Place, seen: Observation) -> None:
+        """Learn whether a place is a source, and when it is ready."""
+        number, time, source = seen.number, seen.time, chart.sources.get(place.id)
+        if not self.valuable(number):
+            if source and self.simulation.chance((((number,), 1.0),), source.outcome) < _SURPRISE:
+                source.observe(time, ready=False)
+            return
+        if source is None or source.outcome != number:
+            others = [s for m in self.maps for s in m.sources.values() if s.outcome == number]
+            for other in others:
+                other.sought = False
+            if len(chart.sources) >= _MOST_SOURCES:
+                del chart.sources[min(chart.sources, key=lambda key: chart.sources[key].taken[0])]
+            source = chart.sources[place.id] = Source.like(others, number, time)
+            if not others:
+                source.suspect(
+                    [p.id for p in chart.places.values() if p.entered != NEVER][:_MOST_TRIGGERS]
+                )
+        else:
+            failed = time if source.failed is None else source.failed
+            entered = (
+                []
+                if failed == time
+                else [p.id for p in chart.places.values() if p.entered > failed]
+            )
+            source.observe(time, ready=True, entered=entered * (len(entered) <= _MOST_TRIGGERS))
+        source.take(time)
+        for key, other in chart.sources.items():
+            if (
+                other is not source
+                and other.outcome == number
+                and abs(chart.places[key].point - place.point) < _NEAR
+            ):
+                other.taken[1], other.sought = time, False
+
+
+def _gap(trace: Trace, origin: complex, target: complex) -> float:
+    return abs(trace.target - target) + abs(trace.origin - origin) / 2

@@ -1,0 +1,231 @@
+"""The objective: expected value, curiosity, and a habituation that recovers.
+
+Each term is a gain for acting on a place, measured from the value of idling. The planner adds them
+along a route, and divides by the route's time.
+"""
+
+from __future__ import annotations
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+from eca_ros.eca.spatial.approaches import Approach, Probe
+from eca_ros.eca.spatial.localization import Localization
+from eca_ros.eca.spatial.parameters import SpatialParameters
+from eca_ros.eca.spatial.places import NEVER, Place, PlaceMap
+from eca_ros.eca.spatial.simulation import Belief, Forecast, Simulation, doubted
+from eca_ros.eca.spatial.vision import Sighting, Vision
+
+_CURIOSITY = 60
+"""The interactions that a new place is worth."""
+_SEARCH = 0.1
+"""The share of that which a known place is worth, if what went missing may be there."""
+_RECOVERY = 8
+"""The time constant of habituation."""
+_ARRIVAL = 1 / 60_000
+"""The chance, for each interaction, that something good comes to a place."""
+_OVERLOOKED = 0.25
+_ALONG_SIGHT = 0.25
+
+
+class Attempt(NamedTuple):
+    """An approach as it would be made under some belief: after a feeling, if that pays."""
+
+    forecast: Forecast
+    probe: Probe | None
+    time: int
+    loss: float
+
+
+class Motivation:
+    """Gives the gain of each approach. `prepare` must come before each decision."""
+
+    def __init__(
+        self,
+        simulation: Simulation,
+        localization: Localization,
+        vision: Vision,
+        parameters: SpatialParameters,
+    ) -> None:
+        self.simulation, self.approaches = simulation, simulation.approaches
+        self.localization, self.vision, self._parameters = localization, vision, parameters
+        self.novelty = parameters.curiosity * _CURIOSITY * self.approaches.price
+        """The gain of entering a new place."""
+        self.aversion = parameters.aversion
+        self.attempt = lru_cache(4096)(self._attempt)
+        self._missing, self._since = 0.0, NEVER
+        self._triggers: dict[tuple[PlaceMap, int], float] = {}
+        self._inspections: dict[Place, float] = {}
+        self.prize = 0.0
+        """The most that any one place that is known of could add."""
+
+    def prepare(self, time: int) -> None:
+        """Work out what is missing, and which places would bring a source back."""
+        vision, approaches, where = self.vision, self.approaches, self.localization
+        charts = [chart for chart in (where.frame and where.frame.chart, where.local) if chart]
+        self._missing, self._since, self._triggers, self._inspections = 0.0, NEVER, {}, {}
+        self.prize = self.novelty if any(chart.frontier for chart in charts) else 0.0
+        for chart in charts:
+            for source in chart.sources.values():
+                value = approaches.values[source.outcome] - approaches.walk
+                self.prize = max(self.prize, value)
+                if source.missing > self._missing:
+                    self._missing, self._since = source.missing, source.taken[0]
+                for place, chance in source.triggers.items():
+                    self._triggers[chart, place] = (
+                        self._triggers.get((chart, place), 0.0) + chance * value
+                    )
+        if approaches.distal:
+            vision.age(time)
+            attractive = [each for each in vision.sightings if self._attracts(each.number)]
+            if not attractive and any(self._attracts(key[0]) for key in vision.affordances):
+                self._missing, self._since = 1.0, vision.lost
+            elif any(each.first > self._since for each in attractive):
+                self._missing = 0.0
+            self._since = int(max(self._since, time - vision.expiry()))
+
+    @property
+    def searching(self) -> bool:
+        """Whether something good has gone missing."""
+        return self._missing > 0
+
+    @property
+    def most_in_view(self) -> float:
+        """The most that one look could gain."""
+        half_angle, reach = self.vision.field
+        return _SEARCH * self.novelty * self._missing * half_angle * reach**2 / 2
+
+    def attraction(self, sight: int) -> float:
+        """Return what it is worth to go to a thing that was seen."""
+        worth = self.vision.worth
+        return max(
+            worth(sight, self.approaches, beside=each, spent=False) for each in (False, True)
+        )
+
+    def recall(
+        self, origin: complex, target: complex, time: int
+    ) -> tuple[PlaceMap, Place | None, Belief]:
+        """Return what memory holds of a way, or else what a line of sight has shown."""
+        chart, place, belief = self.localization.recall(origin, target, time)
+        if place is None and self.vision.sightings and self.vision.crossed(target):
+            belief = doubted(belief, 1 - _ALONG_SIGHT, tuple(self.approaches.plain.values())[:1])
+        return chart, place, belief
+
+    def expect(
+        self, origin: complex, target: complex, time: int
+    ) -> tuple[PlaceMap, Place | None, Belief]:
+        """Return the same for a way that is about to be tried, allowing for doubt of the pose."""
+        chart, place, belief = self.recall(origin, target, time)
+        return chart, place, self.localization.hedged(origin, target, time, belief)
+
+    def feeling(
+        self, origin: complex, target: complex, approach: Approach, probe: Probe, time: int
+    ) -> tuple[float, Belief]:
+        """Return the gain of feeling whether a way is open, or 0 if that is not worth its time."""
+        chart, place, belief = self.expect(origin, target, time)
+        local = self.localization.local
+        # While the pose is in doubt, even a place of the map is new, for it may not be that place.
+        mapped = place and chart is (local or chart)
+        if not self._parameters.simulation or (place and mapped and place.entered != NEVER):
+            return 0.0, belief
+        success = self.simulation.forecast(belief, approach.action).success
+        gain, cost = self.novelty * min(success, 1 - success), probe.loss + self.approaches.price
+        if gain > cost:
+            gain *= place.novelty if place and mapped else 1
+            gain *= self.simulation.information(belief, approach.action, probe.action)
+        return gain * (gain > cost), belief
+
+    def looking(self, point: complex, facing: complex, time: int) -> float:
+        """Return the gain of a look from a pose."""
+        gains = self._inspections
+        return sum(
+            [
+                gains[place]
+                if place in gains
+                else gains.setdefault(place, self.inspection(place, time))
+                for place in self.vision.view(self.localization, point, facing)
+            ]
+        )
+
+    def strayed(self, point: complex, facing: complex, time: int) -> Sighting | None:
+        """Return a good thing in view that may have moved too far to be reached without a look."""
+        for each in self.vision.sightings:
+            offset = (each.point - point) / facing
+            if (
+                self.vision.variance(each, time) > abs(offset) / 4
+                and self.vision.covers(offset)
+                and self._attracts(each.number)
+            ):
+                return each
+        return None
+
+    def gain(
+        self, chart: PlaceMap, place: Place | None, forecast: Forecast, time: int
+    ) -> tuple[float, float, str]:
+        """Return the gain of the move itself, that of the place, and what most of the latter is."""
+        approaches, value, curiosity = self.approaches, forecast.bonus, 0.0
+        if place and (source := chart.sources.get(place.id)):
+            action = approaches.action_of[source.outcome]
+            if action == approaches.action_of[forecast.likeliest]:
+                more = (
+                    approaches.values[source.outcome] - approaches.values[approaches.bare(action)]
+                )
+                value = max(
+                    value, source.chance(time) * more * (forecast.passing if forecast.walks else 1)
+                )
+        if not forecast.walks:
+            return 0.0, value, "phenomenon"
+        walk = approaches.walk
+        if place is None or place.entered == NEVER:
+            curiosity = self.novelty * place.novelty if place else self.novelty
+        else:
+            if walk > 0:
+                walk *= 1 - self._parameters.habituation * math.exp(
+                    (place.entered - time) / _RECOVERY
+                )
+            curiosity = self.inspection(place, time)
+            if self._triggers:
+                value += self._triggers.get((chart, place.id), 0.0)
+        curiosity *= forecast.success
+        return (
+            walk * forecast.success,
+            value + curiosity,
+            "curiosity" if curiosity > value else "phenomenon",
+        )
+
+    def inspection(self, place: Place, time: int) -> float:
+        """Return the gain of finding out whether something good has come to a known place."""
+        chance = min(_ARRIVAL * (time - place.inspected), 1) if place.inspected != NEVER else 0.0
+        if place.inspected < self._since:
+            chance += self._missing
+        elif self._missing:
+            # It may have been overlooked, so the search is repeated, at ever longer intervals.
+            chance += (
+                self._missing
+                * _OVERLOOKED
+                * ((time - place.inspected) / (time - self._since + 1)) ** 2
+            )
+        return _SEARCH * self.novelty * chance
+
+    def _attracts(self, sight: int) -> bool:
+        return self.attraction(sight) > self.approaches.price
+
+    def _attempt(self, belief: Belief, approach: Approach) -> Attempt:
+        """Feel first if the harm and the time that it may save outweigh what it costs."""
+        forecast, price = self.simulation.forecast(belief, approach.action), self.approaches.price
+        time, loss = len(approach.heading.turns) + 1, approach.heading.loss + forecast.toll
+        wasted = 0.0 if forecast.toll else 1 - forecast.success
+        stake = (1 + self._parameters.aversion) * forecast.loss + price * wasted
+        for probe in approach.probes if self._parameters.simulation else ():
+            cost = probe.loss + price * probe.time
+            if stake > cost:
+                information = self.simulation.information(belief, approach.action, probe.action)
+                if stake * information > cost:
+                    if forecast.success < 0.5:
+                        # It goes on only where the feeling shows a way.
+                        forecast = forecast._replace(success=forecast.success * information)
+                    else:
+                        loss += forecast.loss * (1 - information)
+                    return Attempt(forecast, probe, time + probe.time, loss + probe.loss)
+        return Attempt(forecast, None, time, loss + forecast.loss)

@@ -1,0 +1,140 @@
+"""A map of places in one frame. Each place keeps traces of the attempts that were aimed at it."""
+
+from __future__ import annotations
+
+import heapq
+import math
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from eca_ros.eca.spatial.simulation import Belief
+from eca_ros.eca.spatial.sources import Source
+from eca_ros.enaction.state import Transient
+
+RADIUS = 0.7
+"""The size of a place, in moves: wide enough that places one move apart leave no gaps."""
+SAME = 0.03
+"""Two attempts are one if their ends are this near, summed."""
+NEVER = -(10**9)
+
+_CELLS_PER_MOVE = 4
+_AROUND = [complex(x, y) for x in (0, -1, 1) for y in (0, -1, 1)]
+
+
+class Trace(NamedTuple):
+    """What is believed of the way from `origin` to `target`."""
+
+    origin: complex
+    target: complex
+    belief: Belief
+    open: bool
+    time: int
+
+
+@dataclass(slots=True, eq=False)
+class Place:
+    """The ground within `RADIUS` of a point that no older place covers."""
+
+    id: int
+    point: complex
+    since: int
+    traces: list[Trace] = field(default_factory=list)
+    """Oldest first."""
+    entered: int = NEVER
+    inspected: int = NEVER
+    """When it was last entered or in view."""
+    changes: int = 0
+    """How often it has opened or closed."""
+    novelty: float = 1.0
+    """Until it is entered: how much of it is likely to be new ground."""
+
+    @property
+    def clear(self) -> bool:
+        """Whether some way into it seems open."""
+        return any(trace.open for trace in self.traces)
+
+
+@dataclass(eq=False)
+class PlaceMap:
+    """Places whose positions relative to one another are known."""
+
+    places: dict[int, Place] = field(default_factory=dict)
+    sources: dict[int, Source] = field(default_factory=dict)
+    """By place."""
+    frontier: set[int] = field(default_factory=set)
+    """The places that seem open and were never entered."""
+    starts: list[tuple[complex, complex, int]] = field(default_factory=list)
+    """The points and directions at which episodes have begun, and how often."""
+    next_id: int = 0
+    revision: Transient[int] = 0
+    """Grows whenever a line of sight may have opened or closed."""
+    novelty: float = 1.0
+    """Until it is entered: how much of it is likely to be new ground."""
+    _buckets: Transient[dict[complex, list[Place]]] = field(default_factory=dict)
+    _cells: Transient[dict[tuple[int, int], Place | None]] = field(default_factory=dict)
+
+    def restored(self) -> None:
+        """Rebuild the spatial index."""
+        self._buckets, self._cells = {}, {}
+        self.revision += 1
+        for place in self.places.values():
+            self._buckets.setdefault(_bucket(place.point), []).append(place)
+
+    def find(self, point: complex) -> Place | None:
+        """Return the place that covers a point."""
+        cell = round(point.real * _CELLS_PER_MOVE), round(point.imag * _CELLS_PER_MOVE)
+        found = self._cells.get(cell)
+        if found is None:
+            centre = complex(*cell) / _CELLS_PER_MOVE
+            for place in self._around(centre):
+                if abs(place.point - centre) < RADIUS and (not found or place.id < found.id):
+                    found = self._cells[cell] = place
+        return found
+
+    def spent(self, place: Place | None, time: int) -> bool:
+        """Tell whether a place holds a source that is unlikely to be ready."""
+        source = self.sources.get(place.id) if place else None
+        return source is not None and source.chance(time) < 0.5
+
+    def settle(self, point: complex, time: int) -> Place:
+        """Return the place that covers a point, making one if there is none."""
+        place = self.find(point)
+        if place is None:
+            place = self.places[self.next_id] = Place(self.next_id, point, time)
+            self._buckets.setdefault(_bucket(point), []).append(place)
+            self.next_id += 1
+        return place
+
+    def appraise(self, point: complex) -> None:
+        """Work out the novelty of the places around a point.
+
+        It falls near ground that was entered and, as in count-based exploration, with each further
+        point of the place that has proved closed.
+        """
+        for place in self._around(point):
+            if place.entered == NEVER:
+                others = (each for each in self._around(place.point) if each.entered != NEVER)
+                gap = min((abs(each.point - place.point) for each in others), default=1.0)
+                closed = {_bucket(t.target / SAME) for t in place.traces if not t.open}
+                apart = min((gap - RADIUS + 0.1) / (1 - RADIUS), 1)
+                place.novelty = max(apart, 0.1) ** 2 * 0.25 ** max(len(closed) - 1, 0)
+
+    def _around(self, point: complex) -> list[Place]:
+        bucket = _bucket(point)
+        return [each for offset in _AROUND for each in self._buckets.get(bucket + offset, ())]
+
+    def keep(self, count: int) -> None:
+        """Forget all but the places that were met last, and those that hold a source."""
+        kept = heapq.nlargest(
+            count,
+            self.places.values(),
+            key=lambda place: math.inf if place.id in self.sources else place.traces[-1].time,
+        )
+        self.places = {place.id: place for place in sorted(kept, key=lambda place: place.id)}
+        self.sources = {key: each for key, each in self.sources.items() if key in self.places}
+        self.frontier &= self.places.keys()
+        self.restored()
+
+
+def _bucket(point: complex) -> complex:
+    return complex(round(point.real), round(point.imag))

@@ -1,0 +1,197 @@
+"""Planning: Dijkstra's search over imagined poses, for the route that gains most for its time."""
+
+from __future__ import annotations
+
+import cmath
+import heapq
+import math
+from collections.abc import Hashable
+from dataclasses import dataclass
+from random import Random
+from typing import NamedTuple
+
+from eca_ros.eca.spatial.motivation import Motivation
+
+HORIZON = 5
+"""Interactions that are added to every route's time, so that a short one cannot win by a trifle."""
+NEARBY = 150
+"""The poses that any search may imagine. It goes farther only for something that it knows of."""
+
+_JITTER = 0.002
+"""Breaks ties at random."""
+_FAILURE = 3
+"""The interactions that a failed move is taken to cost, in ranking the ways to a pose."""
+_MOST_PLANS = 4
+
+
+class Leg(NamedTuple):
+    """A part of a route: turn to face some way, and enact an effector or a look."""
+
+    action: int
+    facing: complex
+    target: complex
+
+
+class Plan(NamedTuple):
+    """A route, its gain for each interaction, and the source of the largest part of that gain."""
+
+    rate: float
+    route: list[Leg]
+    source: str
+
+
+@dataclass(slots=True)
+class _Node:
+    """The end of a route."""
+
+    action: int
+    facing: complex
+    point: complex
+    parent: _Node | None = None
+    branch: int = 0
+    """Which option the route began with."""
+    time: int = 0
+    gain: float = 0.0
+    visited: int = 1
+    """A bit for each place on the route, which enters none twice."""
+    bit: int = 1
+    sighted: float = 0.0
+    """The most that a sighting has added, since a thing is met only once."""
+    tolls: float = 0.0
+    largest: tuple[float, str] = 0.0, "habituation"
+
+
+class Search:
+    """One search, from the body's present pose."""
+
+    def __init__(self, motivation: Motivation, time: int, random: Random) -> None:
+        motivation.prepare(time)
+        self._motivation, self._now, approaches = motivation, time, motivation.approaches
+        self._options = list(approaches.all.values())
+        branches = len(self._options) + len(approaches.headings)
+        self._jitter = [1 + _JITTER * random.random() for _ in range(branches)]
+        self._best: dict[int, tuple[float, _Node]] = {}
+        self._top = -math.inf
+        where = motivation.localization
+        self._bits: dict[Hashable, int] = {where.recall(where.point, where.point, time)[1]: 1}
+        self._queue = [(0.0, 0, _Node(-1, where.facing, where.point))]
+        self._pushed = self.imagined = 0
+
+    def run(self, budget: int) -> list[Plan]:
+        """Return the best plan for each way to begin, best first."""
+        motivation, approaches = self._motivation, self._motivation.approaches
+        closed: set[tuple[int, int, int]] = set()
+        sectors = len(approaches.headings) / math.pi
+        most = motivation.novelty + max(approaches.values)
+        looking = approaches.distal and motivation.searching
+        while self._queue and len(closed) < budget:
+            rank, _, node = heapq.heappop(self._queue)
+            point, top, time = node.point, self._top, node.time + HORIZON
+            key = (
+                round(2 * point.real),
+                round(2 * point.imag),
+                round(cmath.phase(node.facing + 1e-6j) * sectors),
+            )
+            if key in closed or (node.gain + most < top * (time + 1) and not looking):
+                continue
+            # Moves earn about the same on any route, so only a prize can make up for a long one.
+            if (
+                len(closed) >= NEARBY
+                and motivation.prize < (top - 0.8 * min(approaches.walk, top)) * time
+            ):
+                break
+            closed.add(key)
+            if looking:
+                if node.gain + motivation.most_in_view < top * (time + 1):
+                    continue
+                self._look(node)
+            self._expand(node, rank)
+        self.imagined = len(closed)
+        ranked = sorted(self._best.values(), key=lambda each: -each[0])[:_MOST_PLANS]
+        return [Plan(rate, _route(node), node.largest[1]) for rate, node in ranked]
+
+    def _expand(self, node: _Node, rank: float) -> None:
+        motivation, bits, point, facing = self._motivation, self._bits, node.point, node.facing
+        recall = motivation.recall if node.parent else motivation.expect
+        now, price, vision = self._now + node.time, motivation.approaches.price, motivation.vision
+        endings = motivation.localization.memory.endings
+        for index, approach in enumerate(self._options):
+            target = point + facing * approach.target
+            chart, place, belief = recall(point, target, now)
+            name = place or (round(target.real), round(target.imag))
+            bit = bits.get(name) or bits.setdefault(name, 1 << len(bits))
+            if node.visited & bit and bit != node.bit:
+                continue
+            forecast, _, delay, loss = motivation.attempt(belief, approach)
+            walk, bonus, source = motivation.gain(chart, place, forecast, now + delay)
+            if bit == node.bit and forecast.walks:
+                bonus = 0.0
+            sighted, tolls = node.sighted, node.tolls + forecast.toll
+            if vision.sightings:
+                worth = forecast.passing * vision.gain(
+                    target, motivation.approaches, spent=chart.spent(place, now + delay)
+                )
+                if worth < 0:
+                    loss, tolls = loss - worth, tolls - worth
+                elif worth - sighted > (known := bonus * (source == "phenomenon")):
+                    bonus, sighted, source = bonus - known + worth - sighted, worth, "sight"
+            if tolls and source == "curiosity":
+                bonus = max(bonus - motivation.aversion * tolls, 0.0)
+            branch, time, gain = (
+                node.branch if node.parent else index,
+                node.time + delay,
+                node.gain + walk + bonus - loss,
+            )
+            onward = forecast.passing > 0.5 and (place or vision.crossed(target))
+            if endings and onward:
+                kept = chart.sources.get(place.id) if place else None
+                there = kept and not chart.spent(place, now + delay)
+                onward = (kept.outcome if kept and there else forecast.likeliest) not in endings
+            if onward or self._improves(branch, gain, time):
+                largest = (bonus, source) if bonus > max(node.largest[0], price) else node.largest
+                child = _Node(
+                    approach.action, facing * approach.heading.facing, target, node, branch,
+                    time, gain, node.visited | bit, bit, sighted, tolls, largest,
+                )  # fmt: skip
+                self._offer(child)
+                if onward:
+                    cost = delay + (loss - min(walk, 0)) / price + _FAILURE * (1 - forecast.passing)
+                    self._pushed += 1
+                    heapq.heappush(self._queue, (rank + cost, self._pushed, child))
+
+    def _look(self, node: _Node) -> None:
+        motivation = self._motivation
+        action = motivation.approaches.distal[0]
+        for index, heading in enumerate(motivation.approaches.headings, len(self._options)):
+            facing, time = node.facing * heading.facing, node.time + len(heading.turns) + 1
+            gain = node.gain + motivation.looking(node.point, facing, self._now) - heading.loss
+            branch = node.branch if node.parent else index
+            self._offer(
+                _Node(
+                    action,
+                    facing,
+                    node.point,
+                    node,
+                    branch,
+                    time,
+                    gain,
+                    largest=(gain, "curiosity"),
+                )
+            )
+
+    def _improves(self, branch: int, gain: float, time: int) -> bool:
+        best = self._best.get(branch)
+        return not best or gain / (time + HORIZON) * self._jitter[branch] > best[0]
+
+    def _offer(self, node: _Node) -> None:
+        if self._improves(node.branch, node.gain, node.time):
+            rate = node.gain / (node.time + HORIZON) * self._jitter[node.branch]
+            self._best[node.branch], self._top = (rate, node), max(self._top, rate)
+
+
+def _route(node: _Node) -> list[Leg]:
+    route = []
+    while node.parent:
+        route.append(Leg(node.action, node.facing, node.point))
+        node = node.parent
+    return route[::-1]
