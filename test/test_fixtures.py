@@ -31,7 +31,9 @@ def test_a_saved_agent_knows_what_it_knew_and_lives_on(path):
     expected = json.loads(path.with_suffix(".json").read_text(encoding="utf-8"))
     agent = load_agent(path)
     assert agent.age == expected["age"]
-    assert json.loads(json.dumps(agent.knowledge())) == expected["knowledge"]
+    known = json.loads(json.dumps(agent.knowledge()))
+    assert {kind: known[kind] for kind in expected["knowledge"]} == expected["knowledge"]
+    assert not any(known[kind] for kind in known.keys() - expected["knowledge"].keys())
     agent.interrupt()
     list(live(agent, make_world(expected["world"], **expected["parameters"]), 100))
     assert agent.age == expected["age"] + 100
