@@ -20,9 +20,11 @@ class Sweep(Generic[K]):
     def __len__(self) -> int:
         return len(self._states)
 
-    def add(self, state: K) -> None:
-        """Give a state its turn, after all the others. One that has a turn keeps it."""
-        self._states.setdefault(state)
+    def add(self, state: K, *, first: bool = False) -> None:
+        """Give a state its turn, after all the others or `first`. One that has a turn keeps it."""
+        if state not in self._states:
+            self._states[state] = None
+            self._states.move_to_end(state, last=not first)
 
     def discard(self, state: K) -> None:
         """Take a state's turn away, if it has one."""
@@ -34,7 +36,7 @@ class Sweep(Generic[K]):
         `backup` applies Bellman's equation to a state, and returns how much its value changed.
         """
         states = self._states
-        for _ in range(min(most, len(states))):
+        for _ in range(most if states else 0):
             state = next(iter(states))
             states.move_to_end(state)
             if abs(backup(state)) < tolerance:

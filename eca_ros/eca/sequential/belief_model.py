@@ -106,7 +106,7 @@ class BeliefModel:
         """Return what is expected of each action, by looking one step ahead of the belief."""
         if self._values is None:
             model = self._models[self._best]
-            values, rewards, chances = model.look_ahead()
+            values, rewards, chances = model.look_ahead(model.belief)
             novelties = (1 + model.trials) ** -2 @ model.belief
             likeliest = model.alphabet.number[(model.by_action * chances).argmax(1)]
             unit, bonus = model.alphabet.unit, self.parameters.sequence_curiosity * self._span

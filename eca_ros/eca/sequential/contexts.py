@@ -110,7 +110,7 @@ class Contexts:
         for scheme in self.composites.primitives[len(self.primitives) :]:
             self.known[scheme.id] = Context(scheme.id)
             self.primitives.append(self.known[scheme.id])
-            self.sweep.add(scheme.id)
+            self.sweep.add(scheme.id, first=True)
         new_actions = len(self.composites.repertoire.outcomes) - len(self._concentrations)
         self._concentrations += [_FIRST_CONCENTRATION] * new_actions
 
@@ -240,7 +240,7 @@ class Contexts:
     def _add(self, composite: Scheme, suffix: Context) -> None:
         context = Context(composite.id, suffix.id, suffix.value, suffix.optimistic)
         self.known[context.id] = context
-        self.sweep.add(context.id)
+        self.sweep.add(context.id, first=True)
         self._link(context, composite)
 
     def _link(self, context: Context, composite: Scheme) -> None:

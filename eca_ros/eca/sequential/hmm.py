@@ -76,13 +76,8 @@ class HiddenMarkovModel:
         """The belief of one who remembers nothing."""
 
     def follow(self, symbol: int) -> float:
-        """Revise the belief by Bayes' rule, and return how likely the symbol was."""
-        if symbol >= len(self.matrices):
-            self.belief = self.stationary
-            return 0.0
-        joint = self.belief @ self.matrices[symbol]
-        likelihood = float(joint.sum())
-        self.belief = joint / likelihood
+        """Revise the belief, and return how likely the symbol was."""
+        self.belief, likelihood = self._filter(self.belief, symbol)
         return likelihood
 
     def resize(self, alphabet: Alphabet, states: int) -> None:
@@ -135,36 +130,38 @@ class HiddenMarkovModel:
         ahead = _product(self.matrices, np.ascontiguousarray(self.alphas.T))
         best = np.concatenate([ahead.argmax(2), _product(beliefs, ahead).argmax(2)], 1)
         chosen = ahead[np.arange(symbols), :, best.T]
-        alphas = (self.by_action * self.alphabet.discount) @ chosen + self._rewards()
+        rewards = (self.by_action * self.alphabet.reward) @ self.emissions
+        alphas = (self.by_action * self.alphabet.discount) @ chosen + rewards
         actions = (alphas @ points[:, :, None]).argmax(1)[:, 0]
         self.alphas = alphas[np.arange(len(points)), actions]
 
-    def look_ahead(self) -> tuple[Floats, Floats, Floats]:
-        """Return each action's value and reward, and the probability of each symbol."""
-        (likely,) = (self.belief > _UNLIKELY).nonzero()
-        joint = self.belief[likely] @ self.matrices[:, likely] / self.belief[likely].sum()
+    def look_ahead(self, belief: Floats) -> tuple[Floats, Floats, Floats]:
+        """Return each action's value and reward at `belief`, and the probability of each symbol."""
+        (likely,) = (belief > _UNLIKELY).nonzero()
+        joint = belief[likely] @ self.matrices[:, likely] / belief[likely].sum()
         ahead = _product(joint, self.alphas.T).max(1) * self.alphabet.discount
-        chances = self.emissions @ self.belief
+        chances = self.emissions @ belief
         rewards = self.by_action @ (chances * self.alphabet.reward)
         return rewards + self.by_action @ ahead, rewards, chances
 
     def depth(self, latest: Sequence[int]) -> int:
         """Return the fewest of the `latest` symbols that alone lead to the present best action."""
-        best = _product(self.belief @ self.matrices, self.alphas.T).argmax(1)
-        ahead = (self.matrices @ self.alphas[best][:, :, None])[:, :, 0]
-        values = self._rewards() + (self.by_action * self.alphabet.discount) @ ahead
-        choice = (values @ self.belief).argmax()
-        for depth, symbol in enumerate(latest):
-            if (values @ self.stationary).argmax() == choice or symbol >= len(self.matrices):
+        choice = self.look_ahead(self.belief)[0].argmax()
+        for depth in range(len(latest)):
+            belief = self.stationary
+            for symbol in reversed(latest[:depth]):
+                belief, _ = self._filter(belief, symbol)
+            if self.look_ahead(belief)[0].argmax() == choice:
                 return depth
-            # Carry the values one step back in time. Their scale does not affect the choice.
-            values = values @ self.matrices[symbol].T
-            values /= np.abs(values).max() or 1
         return len(latest)
 
-    def _rewards(self) -> Floats:
-        """Return the expected reward by action and state."""
-        return (self.by_action * self.alphabet.reward) @ self.emissions
+    def _filter(self, belief: Floats, symbol: int) -> tuple[Floats, float]:
+        """Bayes' rule. A symbol that the model does not know makes the belief start afresh."""
+        if symbol >= len(self.matrices):
+            return self.stationary, 0.0
+        joint = belief @ self.matrices[symbol]
+        likelihood = float(joint.sum())
+        return joint / likelihood, likelihood
 
 
 def _product(left: Floats, right: Floats) -> Floats:
