@@ -47,9 +47,7 @@ def main() -> None:
         "import eca_ros": ([sys.executable, "-c", "import eca_ros"], REPEATS),
         "eca --help": ([*ECA, "--help"], REPEATS),
         "eca run, 1,000 steps with bag and report": ([*ECA, "run"], REPEATS),
-        "eca run, 100,000 steps": ([*ECA, "run", "--steps", "100000"], 1),
         "eca run stripes, a whole game": ([*ECA, "run", "stripes"], 1),
-        "eca run lorenz, a whole game": ([*ECA, "run", "lorenz"], 1),
         "eca run turtlebot, 1,000 steps": ([*ECA, "run", "turtlebot"], 1),
         "eca demo, 1,000 steps": ([*ECA, "demo", "--steps", "1000"], 1),
     }

@@ -47,7 +47,17 @@ class Recording:
 
 def read_recording(path: Path, *, focus: range = range(0)) -> Recording:
     """Read a bag's runs. The explanations of the steps in `focus` are never thinned."""
-    return _Sorter(Bag(path), focus).read()
+    bag = Bag(path)
+    steps = bag.listed(types.DECISION)
+    if (
+        0 < steps == bag.listed(types.INTENDED) == bag.listed(types.ENACTED)
+        and bag.listed(types.RUN) == 1
+    ):
+        # With no repeat, fault, loss or interruption, the decisions say all that those two do.
+        recording = _Sorter(bag, focus).read(decisions_only=True)
+        if [(len(each), each.columns["step"][-1]) for each in recording.traces] == [(steps, steps)]:
+            return recording
+    return _Sorter(bag, focus).read()
 
 
 class _Sorter:
@@ -62,7 +72,7 @@ class _Sorter:
         """For each namespace whose body uses odometry, that odometry once it is needed."""
         self.malformed = Counter[str]()
 
-    def read(self) -> Recording:
+    def read(self, *, decisions_only: bool = False) -> Recording:
         takers: dict[str, Callable[[Record], None]] = {
             types.COUPLING: self.take_coupling,
             types.RUN: self.take_run,
@@ -72,9 +82,7 @@ class _Sorter:
             types.TRUTH: self.take_truth,
             types.KNOWLEDGE: self.take_knowledge,
         }
-        counts = {self.bag.listed(kind) for kind in (types.INTENDED, types.ENACTED, types.DECISION)}
-        if len(counts) == 1 and 0 not in counts and self.bag.listed(types.RUN) == 1:
-            # With no repeat, fault or loss, the decisions say all that those two do.
+        if decisions_only:
             del takers[types.INTENDED], takers[types.ENACTED]
         for record in self.bag.records(lambda topic: topic.type in takers):
             try:

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from recordings import altered, changed, messages, record, step_of, within, write
@@ -194,3 +195,11 @@ def test_this_version_is_never_rebuilt_past_a_difference(tmp_path, replay, loop)
     bag = write(tmp_path / "bag", altered(loop, "/run", agent="random", parameters=""))
     assert replay(bag, "--save", tmp_path / "then.eca")[0] == 1
     assert not (tmp_path / "then.eca").exists()
+
+
+def test_the_first_releases_bag_gives_back_its_agent(tmp_path, replay, monkeypatch):
+    monkeypatch.setattr("eca_ros.analysis.replay.__version__", "9.0.0")
+    bag = Path(__file__).parents[1] / "fixtures/format-1/bag"
+    status, out, _ = replay(bag, "--until", 50, "--save", tmp_path / "then.eca")
+    assert (status, "Recorded by eca_ros 0.1.0" in out) == (0, True)
+    assert load_agent(tmp_path / "then.eca").age == 40 + 50
