@@ -76,10 +76,10 @@ def _print_patterns(summary: Mapping[str, Any]) -> None:
         return
     print(f"Patterns: {len(patterns):,}, which cover {summary['covered']:.0%} of {size:,} symbols")
     rows = [
-        [f'"{as_text(each["pattern"])}"', each["count"], round(each["bits_saved"])]
+        [each["count"], round(each["bits_saved"]), f'"{as_text(each["pattern"])}"']
         for each in patterns[:_LISTED]
     ]
-    print_table(rows, ["pattern", "count", "bits saved"])
+    print_table(rows, ["count", "bits saved", "pattern"])
 
 
 def _print_cycles(summary: Mapping[str, Any]) -> None:

@@ -20,6 +20,8 @@ _RIPPLE = 0.3
 """A rhythm that swings by less than this share of a slower one is only a ripple on it."""
 _LEAST_SWING = 0.05
 """So is one below this share of the signal's whole range, such as mains hum."""
+_SHORTEST = 4
+"""Sensor noise that alternates in sign echoes at shorter lags."""
 _ALIKE = 1.2
 
 
@@ -57,7 +59,7 @@ def swing(levels: Floats, period: int) -> float:
 
 def candidates(samples: Floats) -> list[int]:
     """Return the distinct periods that are more than a ripple, the shortest first."""
-    found = sorted(_echoes(samples))
+    found = sorted(each for each in _echoes(samples) if each[0] >= _SHORTEST)
     greatest = max((size for _, size in found), default=0.0)
     least = max(_RIPPLE * greatest, _LEAST_SWING * float(np.ptp(samples)))
     periods: list[int] = []

@@ -15,12 +15,12 @@ from eca_ros.eel.signal.representation import LogHalfPeriods, logarithms
 from eca_ros.enaction.interaction import Enacted, Intended
 from eca_ros.enaction.stream import StreamActions
 
-EPSILON = 0.35
+EPSILON = 0.3
 SPREAD = 0.05
 """How much earlier or later than its phase each trial starts, as a share of the rise."""
 STEP = 0.012
 """How far a trial of ordinary surprise moves the phase."""
-MOMENTUM = 3.0
+MOMENTUM = 1.5
 """How many such steps it adds while trial after trial points the same way."""
 LEAST_STEP = 0.04
 """Steps add up until they reach this, or until `MOST_DEFERRED` trials have succeeded."""

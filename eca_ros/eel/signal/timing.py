@@ -14,7 +14,7 @@ PHASE, LATEST, SUCCESS = range(3)
 
 _SIGMA = 0.012
 """The width of eq. 9, over the last rise and fall."""
-_NEAR = 0.12
+_NEAR = 0.15
 """Policies farther than the nearest by more than this have next to no weight."""
 _FAR = 0.55
 """Beyond this distance a policy says nothing of the coming rise's length or reward."""
