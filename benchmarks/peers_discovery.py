@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import itertools
+import math
 import statistics
 from collections import Counter
 from pathlib import Path
@@ -18,7 +19,7 @@ SEEDS = range(1000, 1003)
 ECG = Path(__file__).resolve().parents[2] / "shared/data/ecg"
 TEXTS = [
     ("stripes", streams.stripes, 60, (40, 45, 60)),
-    ("motifs", streams.bases, 5, (5, 20, 50, 100)),
+    ("motifs", streams.bases, 5, (5, 100, 300)),
 ]
 """Each with how many of the best patterns are scored, and the vocabularies that are tried."""
 RESERVOIRS = list(itertools.product((0.1, 0.3, 0.9), (0.5, 0.95)))
@@ -26,8 +27,8 @@ RESERVOIRS = list(itertools.product((0.1, 0.3, 0.9), (0.5, 0.95)))
 _LINE, _STEPS_A_CYCLE, _ORDER = 4000, 30, 6
 
 
-def sentencepiece(text: str, size: int) -> tuple[list[str], Found]:
-    """Return the pieces of a unigram model that are longer than a symbol, and where they occur."""
+def sentencepiece(text: str, size: int, top: int) -> tuple[list[str], Found]:
+    """Return the `top` pieces of a unigram model by the nats that they save, and their places."""
     import sentencepiece as spm
 
     lines, model = [text[at : at + _LINE] for at in range(0, len(text), _LINE)], io.BytesIO()
@@ -44,9 +45,13 @@ def sentencepiece(text: str, size: int) -> tuple[list[str], Found]:
     encoded = spm.SentencePieceProcessor(model_proto=model.getvalue()).encode(lines, out_type=str)
     pieces = list(itertools.chain(*encoded))
     starts = itertools.accumulate(map(len, pieces), initial=0)
-    found = {(at, piece) for at, piece in zip(starts, pieces, strict=False) if len(piece) > 1}
-    counts = Counter(piece for _, piece in found)
-    return sorted(counts, key=lambda piece: -counts[piece] * len(piece)), found
+    counts, symbol = Counter(pieces), math.log(len(set(text)))
+
+    def saved(piece: str) -> float:
+        return counts[piece] * (len(piece) * symbol + math.log(counts[piece] / len(pieces)))
+
+    best = sorted((piece for piece in counts if len(piece) > 1), key=saved, reverse=True)[:top]
+    return best, {(at, piece) for at, piece in zip(starts, pieces, strict=False) if piece in best}
 
 
 def _error(inputs: Array, intervals: Array, ridge: float) -> float:
@@ -86,7 +91,7 @@ def _texts() -> None:
         data = [make(seed) for seed in SEEDS]
         ours = [streams.scores(*streams.patterns_in(text), truth, top) for text, truth in data]
         peers = [
-            np.mean([streams.scores(*sentencepiece(t, size), truth, top) for t, truth in data], 0)
+            np.mean([streams.scores(*sentencepiece(t, size, top), truth, top) for t, truth in data], 0)
             for size in sizes
         ]
         best = max(peers, key=lambda each: statistics.harmonic_mean(each[1:].tolist()))

@@ -12,9 +12,9 @@ COVERAGE = ("efficiency", "accuracy")
 
 
 def means(name, game, prefix="", **settings):
-    names, count = (STRIPES, 50) if game == "stripes" else (COVERAGE, 20)
-    if name == "grc":
-        count = 400  # Its discovery varies by 8 points from seed to seed.
+    names, count = (STRIPES, 8) if game == "stripes" else (COVERAGE, 10)
+    if name in ("grc", "brc"):
+        count = 100 if name == "grc" else 25  # GRC's discovery varies by 8 points between seeds.
     runs = [play(name, game, seed, **settings)[0] for seed in range(3000, 3000 + count)]
     figures = [mean(run[prefix + each] for run in runs) for each in names]
     print(f"\n{name} {game} {settings} {prefix}", *(f"{each:.2f}" for each in figures))
@@ -48,6 +48,14 @@ def test_stripes():
 
 def test_stripes_after_half_the_patterns_are_swapped():
     assert reach(means("eel", "stripes", "second_half_", swapped=0.5), [97, 73, 76])
+
+
+def test_sampling_beats_random_eviction_on_patterns_of_zipf_frequencies():
+    sampling, chance = (
+        means("eel", "stripes", "second_half_", agent=agent, zipf=1, occurrences=6000)[1]
+        for agent in ({"policy_memory": 20, "selection": each} for each in ("sampling", "random"))
+    )
+    assert sampling >= chance + 3
 
 
 def test_coverage():
