@@ -42,3 +42,9 @@ def test_the_work_of_a_step_does_not_grow_with_age():
         proposed.append(weighed / steps)
     print(f"\nproposals a step: {proposed}; composites: {len(agent.composites)}")
     assert proposed[-1] <= 2 * proposed[0]
+
+
+def test_without_the_curiosity_that_the_paper_omits_most_poses_do_not_settle():
+    incurious = from_every_pose("eca-paper", 1000, {"curiosity": 0})
+    print(f"\ncuriosity=0 {incurious}")
+    assert incurious["settled"] < incurious["poses"] / 2
