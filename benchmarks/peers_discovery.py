@@ -91,7 +91,9 @@ def _texts() -> None:
         data = [make(seed) for seed in SEEDS]
         ours = [streams.scores(*streams.patterns_in(text), truth, top) for text, truth in data]
         peers = [
-            np.mean([streams.scores(*sentencepiece(t, size, top), truth, top) for t, truth in data], 0)
+            np.mean(
+                [streams.scores(*sentencepiece(t, size, top), truth, top) for t, truth in data], 0
+            )
             for size in sizes
         ]
         best = max(peers, key=lambda each: statistics.harmonic_mean(each[1:].tolist()))

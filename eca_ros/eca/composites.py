@@ -184,32 +184,6 @@ class Composites:
                 }
         return list(described.values())
 
-    def snapshot(self) -> dict[str, Any]:
-        """Return every scheme as JSON data. Refer to one elsewhere by its id."""
-        return {
-            "primitives": [[each.weight, each.value] for each in self.primitives],
-            "schemes": [
-                [each.id, each.weight, each.value, *(part.id for part in _parts(each))]
-                for each in self
-            ],
-            "next_id": self._next_id,
-            "utility": self.utility.snapshot(),
-        }
-
-    def restore(self, snapshot: Mapping[str, Any]) -> None:
-        """Make these new composites the ones that gave `snapshot`."""
-        for scheme, (weight, value) in zip(self.primitives, snapshot["primitives"], strict=True):
-            scheme.weight, scheme.value = int(weight), float(value)
-        for identity, weight, value, first, *second in snapshot["schemes"]:
-            if second:
-                scheme = Scheme(identity, value, self[first], self[second[0]])
-            else:
-                scheme = Scheme(identity, value, failed=self[first])
-            scheme.weight, scheme.value = int(weight), float(value)
-            self._admit(scheme)
-        self._next_id = int(snapshot["next_id"])
-        self.utility.restore(snapshot["utility"])
-
     def _name(self, scheme: Scheme) -> int | str:
         return scheme.id if scheme.pre else self.repertoire.labels[scheme.steps[0]]
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from eca_ros.eca.composites import Composites, Scheme
 from eca_ros.enaction.explanation import Explanation, Proposal
@@ -50,16 +49,6 @@ class Timeline:
         pending = self.composites.repertoire.intentions[self.intended.steps[self.progress]]
         labels[self.progress] = pending.label
         return Explanation(proposals, tuple(labels), self.progress, self.intended.level)
-
-    def snapshot(self) -> dict[str, Any]:
-        """Return the cycle as JSON data."""
-        return {"intended": self.intended and self.intended.id, "progress": self.progress}
-
-    def restore(self, snapshot: Mapping[str, Any]) -> None:
-        """Take up the cycle of `snapshot`. The composites are already restored."""
-        if snapshot["intended"] is not None:
-            self.intended = self.composites[snapshot["intended"]]
-            self.progress = range(len(self.intended.steps)).index(snapshot["progress"])
 
     def _interrupted(
         self, intended: Scheme | None, progress: int, outcome: Scheme, learning: bool

@@ -73,23 +73,6 @@ class Geometry:
             pose = None if pose is None or motion is None else pose.then(motion)
         return path
 
-    def snapshot(self) -> dict[str, Any]:
-        """Return the estimates as JSON data."""
-        return {
-            "positions": [[n, self.position_counts[n], *p] for n, p in self.positions.items()],
-            "motions": [[n, self.motion_counts[n], *m] for n, m in self.motions.items()],
-        }
-
-    def restore(self, snapshot: Mapping[str, Any]) -> None:
-        """Take the estimates of `snapshot`."""
-        for number, count, x, y in snapshot["positions"]:
-            self.positions[number], self.position_counts[number] = (float(x), float(y)), int(count)
-        for number, count, *motion in snapshot["motions"]:
-            self.motions[number], self.motion_counts[number] = (
-                Motion(*map(float, motion)),
-                int(count),
-            )
-
 
 def from_format_1(saved: Mapping[str, Any]) -> dict[str, Any]:
     """Return the state of a `Geometry` that 0.1.0 saved."""

@@ -101,23 +101,6 @@ class SpatialMemory(Generic[T]):
         self._places.clear()
         self._stand(0.0, 0.0, 0.0)
 
-    def snapshot(self, encode: Callable[[T], Any] = lambda content: content) -> dict[str, Any]:
-        """Return the memory as JSON data, with each content as `encode` gives it."""
-        return {
-            "body": [*self._body[:2], self._yaw],
-            "places": [[x, y, self._now - time, encode(what)] for x, y, time, what in self._places],
-        }
-
-    def restore(
-        self, snapshot: Mapping[str, Any], decode: Callable[[Any], T] = lambda content: content
-    ) -> None:
-        """Become exactly the memory that gave `snapshot`."""
-        self._stand(*map(float, snapshot["body"]))
-        self._places = deque(
-            (float(x), float(y), self._now - int(age), decode(content))
-            for x, y, age, content in snapshot["places"]
-        )
-
     def _stand(self, x: float, y: float, yaw: float) -> None:
         self._yaw = yaw
         self._body = x, y, math.cos(yaw), math.sin(yaw)

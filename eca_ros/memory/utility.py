@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from typing import Any, Generic, TypeVar
 
 from eca_ros.enaction.state import Transient
@@ -116,21 +116,6 @@ class UtilityMemory(Generic[K]):
             self.discard(evicted[-1])
             heapq.heappop(self._heap)
         return evicted
-
-    def snapshot(self, encode: Callable[[K], Any] = lambda key: key) -> dict[str, Any]:
-        """Return the memory as JSON data, with each key as `encode` gives it."""
-        items = [[encode(k), weight, k in self._protected] for k, weight in self._weights.items()]
-        return {"scale": self._scale, "items": items}
-
-    def restore(
-        self, snapshot: Mapping[str, Any], decode: Callable[[Any], K] = lambda key: key
-    ) -> None:
-        """Become exactly the memory that gave `snapshot`. For tuple keys, pass `tuple`."""
-        items = [(decode(key), float(weight), kept) for key, weight, kept in snapshot["items"]]
-        self._scale = float(snapshot["scale"])
-        self._weights = {key: weight for key, weight, _ in items}
-        self._protected = {key for key, _, kept in items if kept}
-        self.restored()
 
     def _rank(self, key: K) -> tuple[bool, float, int, K]:
         return key in self._protected, self._weights[key], self._births[key], key

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from eca_ros import Interaction
 from eca_ros.eca.composites import Composites
 from eca_ros.eca.timeline import Timeline
+from eca_ros.enaction import state
 from eca_ros.enaction.repertoire import Repertoire
 
 
@@ -61,14 +62,14 @@ def test_parts_outlive_their_wholes_and_a_restored_twin_forgets_alike(lessons):
     composites = make(capacity=5)
     for first, second, failed in lessons:
         twin = make(capacity=5)
-        twin.restore(json.loads(json.dumps(composites.snapshot())))
+        state.load(twin, json.loads(json.dumps(state.dump(composites))))
         for each in (composites, twin):
             known = [*each.primitives, *(s for s in each if len(s.steps) < 8)]
             whole = each.reinforce(known[first % len(known)], known[second % len(known)])
             if failed:
                 each.fail(whole, 1.0)
             each.decay()
-        assert twin.snapshot() == composites.snapshot()
+        assert state.dump(twin) == state.dump(composites)
         assert len(composites) <= 5
         parts = [part for s in composites for part in (s.pre, s.post, s.failed) if part]
         assert all(part in composites for part in parts)

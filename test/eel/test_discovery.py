@@ -94,7 +94,9 @@ def test_a_change_of_pace_is_a_surprise_that_passes():
     assert max(since) < 10 * 120
 
 
-@pytest.mark.parametrize("signal", [NOISE, NOISE.cumsum(), np.diff(NOISE, 3), np.ones(3000), np.ones(1)])
+@pytest.mark.parametrize(
+    "signal", [NOISE, NOISE.cumsum(), np.diff(NOISE, 3), np.ones(3000), np.ones(1)]
+)
 def test_no_rhythm_gives_no_cycles(signal):
     summary = cycles_in(signal)
     assert (summary["events"], summary["forecast"]) == ([], None)

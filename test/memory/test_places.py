@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eca_ros import Motion
+from eca_ros.enaction import state
 from eca_ros.memory.places import SpatialMemory
 
 lengths = st.floats(-9000, 9000)
@@ -47,5 +48,5 @@ def test_a_restored_memory_is_exact():
         memory.add((1, 0.1 * number), number)
         memory.move(Motion(0.7, 0.1, 1.1))
         memory.decay()
-    twin.restore(json.loads(json.dumps(memory.snapshot())))
+    state.load(twin, json.loads(json.dumps(state.dump(memory))))
     assert list(twin) == list(memory)
