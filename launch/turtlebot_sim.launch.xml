@@ -62,6 +62,7 @@
     <arg name="config" value="$(var config)"/>
   </include>
   <include file="$(dirname)/rviz.launch.xml" if="$(var rviz)">
+    <arg name="view" value="turtlebot"/>
     <arg name="namespace" value="$(var namespace)"/>
   </include>
 </launch>

@@ -40,8 +40,9 @@ def test_a_bag_without_markers_is_shown_and_nothing_but_pictures_is_published(gr
     pictures = graph.listen("markers", "visualization_msgs/msg/MarkerArray")
     graph.until(lambda: any("\n60:" in m.text for p in pictures for m in p.markers))
     assert player.wait() == 0
+    plan = {"places", "plan", "purpose"}
     drawn = {marker.ns for picture in pictures for marker in picture.markers if not marker.action}
-    assert drawn == {"maze", "turtle", "step", "spatial_memory", "bundles"}
+    assert drawn == {"maze", "turtle", "step", "spatial_memory", "bundles"} | plan
 
 
 @pytest.mark.parametrize(

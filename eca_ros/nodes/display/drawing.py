@@ -63,7 +63,7 @@ class Drawing:
         """Draw the body as an arrow."""
         tail = pose.then(Motion(-0.35 * size))
         scale = 0.7 * size, 0.25 * size, 0.25 * size
-        self._add("turtle", self._marker.ARROW, scale, tail, 0.7 * size, (*_RED, 1.0))
+        self._add("turtle", self._marker.ARROW, scale, tail, 2 * size, (*_RED, 1.0))
 
     def points(self, name: str, points: Iterable[Point], size: float) -> None:
         """Draw dots, such as a scan's."""
@@ -106,17 +106,17 @@ class Drawing:
             )
             for place in explanation.places
         ]
-        marker = self._add("spatial_memory", self._marker.SPHERE_LIST, (0.3 * size,) * 3)
+        marker = self._add("spatial_memory", self._marker.SPHERE_LIST, (0.25 * size,) * 3)
         self._fill(marker, places, 0.5 * size)
         self._legend(explanation.bundles, size)
         self._plan(explanation, size, at)
 
     def remembered_places(self, knowledge: str, size: float, origin: Motion | None) -> None:
         """Draw the place memory in a Knowledge message's JSON, as tiles in the bundles' colours."""
-        scale = 0.55 * size, 0.55 * size, 0.01 * size
+        scale = 0.6 * size, 0.6 * size, 0.01 * size
         marker = self._add("places", self._marker.CUBE_LIST, scale, origin or _ORIGIN)
         tiles = [
-            ((x * size, y * size), (*_numbered_colour(bundle), 0.5))
+            ((x * size, y * size), _dimmed(_numbered_colour(bundle)))
             for x, y, bundle in (_read_places(knowledge) if origin else ())
         ]
         self._fill(marker, tiles, 1.1 * _WALL_HEIGHT * size)
@@ -192,6 +192,12 @@ def _visible_cells(scene: Scene) -> list[tuple[tuple[int, int], str]]:
     buried = np.lib.stride_tricks.sliding_window_view(walls, (5, 5)).all(axis=(2, 3))
     shown = np.argwhere(np.isin(cells, list(_CELLS)) & ~buried).tolist()
     return [((row, column), cells[row, column]) for row, column in shown]
+
+
+def _dimmed(colour: tuple[float, float, float]) -> Colour:
+    """Darken a colour, so that dots and text of the same one stand out against it."""
+    red, green, blue = (0.4 * each for each in colour)
+    return red, green, blue, 1.0
 
 
 def _numbered_colour(number: int) -> tuple[float, float, float]:
