@@ -322,3 +322,17 @@ def test_the_bodies_of_one_world_stand_on_one_floor(show, tmp_path):
     before = other.get_attribute("transform")
     report.slide(39)
     assert other.get_attribute("transform") != before
+
+
+def test_remembered_places_are_those_of_the_steps_time(show, tmp_path):
+    report = show(record(tmp_path / "bag", "eca", "room", 100))
+    counts = []
+    for row in (20, 99):
+        report.slide(row)
+        found = re.search(
+            r"(\d+) places, as they were after step (\d+)", report.text("Remembered places")
+        )
+        assert 0.85 * row <= int(found[2]) <= row
+        counts.append(int(found[1]))
+    assert 0 < counts[0] < counts[1]
+    assert "where it believes it is" in report.legend("Remembered places")

@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import pytest
 from browsing import WIDTHS, browser  # noqa: F401
 from labs import LabPage, start  # noqa: F401
@@ -84,3 +87,32 @@ def test_the_page_says_when_the_lab_has_ended(show):
     lab.end()
     view.page.get_by_text("The lab has ended").wait_for()
     view.problems.clear()  # The browser logs the request that failed.
+
+
+def test_a_wall_across_the_plan_gives_another_route_and_the_page_shows_why(show):
+    two_ways = Path(__file__).resolve().parents[2] / "examples/two_ways.txt"
+    lab, view = show("goal", "--set", f"map={two_ways}", "--steps", 300, "--rate", 0)
+
+    def route():
+        (run,) = lab.get()["runs"]
+        return json.loads(run["reasons"][-1])["route"]
+
+    for _ in range(10):
+        if len(route()) < 5:
+            lab.do("step")
+    view.wait_for_step(lab.get()["last"])
+    assert {"plan", "value 100", "food"} <= set(view.legend("Remembered places"))
+    assert {y for _, y in route()} == {0}
+
+    view.press("Wall")
+    view.click_at((5, 1))
+    view.page.get_by_text("you painted wall").wait_for()
+    view.press("Next surprise")
+    view.card("Why").get_by_text("enacted bump").wait_for()
+    lab.paused()
+    for _ in range(8):
+        lab.do("step")
+    view.wait_for_step(lab.get()["last"])
+    assert max(y for _, y in route()) == 3
+    assert f"Plan: a route of {len(route())} places" in view.text("Why")
+    assert "plan" in view.legend("Body")

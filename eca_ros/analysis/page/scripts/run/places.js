@@ -84,12 +84,16 @@ function readPlaces(map, vocabulary) {
  */
 function drawPlaces(pen, places, frame) {
   const [low, high] = extent(places.map(({ value }) => value));
+  const squares = places.every(({ point }) =>
+    seenFrom(frame, point).every((n) => Math.abs(n - Math.round(n)) < 0.1),
+  );
+  const [symbol, size] = squares ? ["square", 1.05] : ["circle", 0.96];
   const largest = Math.max(-low, high);
   /** @param {number} value */
   const tile = (value) => {
-    const strength = 0.1 + 0.7 * Math.sqrt(Math.abs(value) / largest || 0);
+    const strength = 0.1 + 0.5 * Math.sqrt(Math.abs(value) / largest || 0);
     const color = Number.isFinite(value) ? faded(signColour(value), strength) : FAINT;
-    return { symbol: "square", color, edgeWidth: 0 };
+    return { symbol, color, edgeWidth: 0 };
   };
   const values = [...new Set(places.map(({ value }) => value))].filter(Number.isFinite);
   const keyed = values.length > MOST_VALUE_KEYS ? [low, high] : values.sort((a, b) => a - b);
@@ -100,7 +104,7 @@ function drawPlaces(pen, places, frame) {
     pen.mark(
       at,
       Number.isFinite(value) ? "" : "no value",
-      { ...tile(value), size: 1.05 * pen.scale },
+      { ...tile(value), size: size * pen.scale },
       hint,
     );
     const dot = { symbol: "circle", size: 0.62 * pen.scale, edge: MUTED, edgeWidth: 0.6 };
