@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import contextlib
 import errno
+import itertools
 import math
 import sys
 import threading
@@ -21,7 +22,7 @@ from eca_ros.cli.output import complain
 from eca_ros.cli.run_setup import RunSetup, add_options, set_up_run
 from eca_ros.cli.stopping import stop_request
 from eca_ros.enaction.errors import InputError
-from eca_ros.enaction.loop import Decision, together
+from eca_ros.enaction.loop import Decision, together, trace
 from eca_ros.enaction.text import printable
 from eca_ros.storage.agents.checkpoints import Checkpoints
 
@@ -92,32 +93,31 @@ def _recorded(
     writers: Sequence[RunWriter],
     checkpoints: Collection[Checkpoints],
 ) -> Iterator[Decision]:
-    """Record every body's decisions, and yield the first body's."""
-    lived = together([setup.agent, *setup.others], setup.world, setup.steps)
-    for number, decision in _paced(setup, lived, stop):
+    """Record every body's decisions, and yield the first body's, at the setup's rate.
+
+    It ends when the time is over or the user asks.
+    """
+    alone = zip(itertools.repeat(0), trace(setup.agent, setup.world, setup.steps))
+    in_turn = together([setup.agent, *setup.others], setup.world, setup.steps)
+    now = due = save_at = time.monotonic()
+    end, rate = now + (setup.seconds or math.inf), setup.rate
+    by_sample = setup.world.coupling.senses == "signal"
+    for number, decision in in_turn if setup.others else alone:
         writers[number].add(decision)
-        for each in checkpoints:
-            if time.monotonic() > each.due:
-                each.save()
         if not number:
             yield decision
-
-
-def _paced(
-    setup: RunSetup, decisions: Iterator[tuple[int, Decision]], stop: threading.Event
-) -> Iterator[tuple[int, Decision]]:
-    """Keep the setup's rate, and end when its time is over or the user asks."""
-    due = time.monotonic()
-    end = due + (setup.seconds or math.inf)
-    by_sample = setup.world.coupling.senses == "signal"
-    for number, decision in decisions:
-        yield number, decision
-        if setup.rate and not number:
-            beats = len(decision.enacted.sensed) if by_sample and decision.enacted else 1
-            due += beats / setup.rate
-            stop.wait(due - time.monotonic())
-        if stop.is_set() or time.monotonic() > end:
+            if rate:
+                due += (
+                    len(decision.enacted.sensed) if by_sample and decision.enacted else 1
+                ) / rate
+                stop.wait(due - time.monotonic())
+        if (now := time.monotonic()) > end or stop.is_set():
             return
+        if now > save_at:
+            for each in checkpoints:
+                if now > each.due:
+                    each.save()
+            save_at = min((each.due for each in checkpoints), default=math.inf)
 
 
 def _shown(

@@ -17,6 +17,7 @@ from eca_ros.enaction.agent import StatefulAgent
 from eca_ros.enaction.coupling import Coupling
 from eca_ros.enaction.explanation import Explanation, Proposal
 from eca_ros.enaction.interaction import Enacted, Intended
+from eca_ros.enaction.state import Transient
 
 Reason = tuple[int, str, float]
 """A proposal by number: its interaction, its source and its weight."""
@@ -165,6 +166,8 @@ class EelAgent(StatefulAgent):
     Parameters: ClassVar[type[MemoryParameters]] = MemoryParameters
     parameters: MemoryParameters
     learner: Learner
+    _explained: Transient[tuple[str, object, Explanation] | None] = None
+    """The last explanation and its grounds. On a signal, most steps repeat them."""
 
     def __init__(
         self, coupling: Coupling, *, seed: int = 0, parameters: MemoryParameters | None = None
@@ -190,12 +193,15 @@ class EelAgent(StatefulAgent):
 
     def explain(self) -> Explanation:
         """Show each proposal with its source and weight."""
-        sequence, labels = (self.intend().label,), self.repertoire.labels
-        proposals = [
-            Proposal((labels[number],), source, round(weight, 3))
-            for number, source, weight in self.learner.explain()
-        ]
-        return Explanation(proposals, sequence)
+        label = self.intend().label
+        reasons = tuple(self.learner.explain())
+        if self._explained is None or self._explained[:2] != (label, reasons):
+            proposals = tuple(
+                Proposal((self.repertoire.labels[number],), source, round(weight, 3))
+                for number, source, weight in reasons
+            )
+            self._explained = label, reasons, Explanation(proposals, (label,))
+        return self._explained[2]
 
     def knowledge(self) -> dict[str, Any]:
         """List the patterns and the policies, the most useful first."""

@@ -1,7 +1,10 @@
+import io
 import shutil
 
 import pytest
+from mcap.data_stream import ReadDataStream
 from mcap.reader import make_reader
+from mcap.records import MessageIndex
 from mcap_ros2.decoder import DecoderFactory
 from rosbags.rosbag2 import Reader
 
@@ -62,7 +65,15 @@ def test_a_bag_is_named_and_indexed_as_rosbag2_expects(tmp_path):
         assert (reader.message_count, reader.start_time, reader.end_time) == (3, 3, 10)
         assert [time for _, time, _ in reader.messages()] == [3, 5, 9]
     with (tmp_path / "drive/drive_0.mcap").open("rb") as file:
-        summary = make_reader(file).get_summary().statistics
+        indexed = make_reader(file)
+        summary = indexed.get_summary().statistics
+        assert [message.log_time for *_, message in indexed.iter_messages()] == [3, 5, 9]
+        content = (tmp_path / "drive/drive_0.mcap").read_bytes()
+        for chunk, time in zip(indexed.get_summary().chunk_indexes, (5, 3, 9), strict=True):
+            [at] = chunk.message_index_offsets.values()
+            assert at == chunk.chunk_start_offset + chunk.chunk_length
+            index = MessageIndex.read(ReadDataStream(io.BytesIO(content[at + 9 :])))
+            assert [entry[0] for entry in index.records] == [time]
     assert (summary.message_count, summary.message_start_time, summary.message_end_time) == (
         3,
         3,

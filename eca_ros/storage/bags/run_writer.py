@@ -18,7 +18,7 @@ from eca_ros.storage.messages.cdr import StepPacker
 from eca_ros.storage.messages.typestore import typestore
 
 _FLUSH_NANOSECONDS = 500_000_000
-_TRUTH_EVERY = 16
+_TRUTH_EVERY = 32
 """On a signal a step is one sample, and the scores change about once in a hundred."""
 
 
@@ -67,7 +67,8 @@ class RunWriter:
         elif not (self._signal and step % _TRUTH_EVERY):
             self._truth_step = step
             write(truth, types.TRUTH, now, pack.truth(self._world.truth(), now, step))
-        if knowledge_is_due(step):
+        # On a signal there are no places to draw, so once for each doubling of age will do.
+        if not (self._signal and step & (step - 1)) and knowledge_is_due(step):
             self._write_knowledge()
         if now - self._flushed > _FLUSH_NANOSECONDS:
             self._flushed = now

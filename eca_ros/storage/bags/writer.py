@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 import contextlib
+import io
 import os
 import struct
 import time
+from array import array
+from collections import defaultdict
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
+from mcap.data_stream import RecordBuilder
+from mcap.opcode import Opcode
+from mcap.records import Chunk, ChunkIndex
 from rosbags.interfaces import (
     Qos,
     QosDurability,
@@ -25,7 +31,9 @@ from eca_ros.storage.messages.typestore import typestore
 
 _CHUNK_BYTES = 2**20
 _MESSAGE = struct.Struct("<BQHIQQ").pack
-_OPCODE, _MESSAGE_FIELDS = 5, 22
+_INDEX = struct.Struct("<BQHI").pack
+_FRAME_BYTES = 9
+_OPCODE, _MESSAGE_FIELDS = int(Opcode.MESSAGE), 22
 """An MCAP message record's opcode, and the bytes of its fields before the data."""
 _UNLIMITED = QosTime(9223372036, 854775807)
 _LATCHED = Qos(
@@ -58,6 +66,9 @@ class BagWriter:
         # `ros2 bag reindex` finds only the files whose names end in a number.
         self._storage.path = self._storage.path.rename(path / f"{path.name}_0.mcap")
         self._channels: dict[tuple[str, str], int] = {}
+        self._chunk = self._storage.chunk.bio
+        self._indexes: defaultdict[int, array[int]] = defaultdict(lambda: array("Q"))
+        """For each channel, the time and the offset of each of its messages in the chunk."""
         self._now = 0
 
     def now(self, reading: int = 0) -> int:
@@ -77,11 +88,10 @@ class BagWriter:
         """Add a serialized message. A `latched` topic plays back as transient local."""
         channel = self._channels.get((topic, msgtype)) or self._connect(topic, msgtype, latched)
         # rosbags' own `write` takes five times as long, as it keeps its counts message by message.
-        chunk = self._storage.chunk
-        offset = chunk.bio.tell()
-        chunk.msgs[channel].append((nanoseconds, offset))
-        size = _MESSAGE_FIELDS + len(data)
-        chunk.bio.write(_MESSAGE(_OPCODE, size, channel, 0, nanoseconds, nanoseconds) + data)
+        chunk, size = self._chunk, _MESSAGE_FIELDS + len(data)
+        offset = chunk.tell()
+        self._indexes[channel].extend((nanoseconds, offset))
+        chunk.write(_MESSAGE(_OPCODE, size, channel, 0, nanoseconds, nanoseconds) + data)
         if offset + size > _CHUNK_BYTES:
             self._close_chunk()
 
@@ -115,16 +125,48 @@ class BagWriter:
         return self._channels.setdefault((topic, msgtype), connection.id)
 
     def _close_chunk(self) -> None:
-        """Bring the counts and the times up to date, and write the chunk."""
-        writer, storage, chunk = self._writer, self._storage, self._storage.chunk
-        if not chunk.msgs:
+        """Write the chunk and its indexes, and bring rosbags' counts and times up to date."""
+        writer, storage, indexes = self._writer, self._storage, self._indexes
+        if not indexes:
             return
-        for channel, index in chunk.msgs.items():
-            storage.channel_stats[channel] = writer.counts[channel] = writer.counts[channel] + len(
-                index
-            )
-        first = chunk.message_start_time = min(map(min, chunk.msgs.values()))[0]
-        last = chunk.message_end_time = max(map(max, chunk.msgs.values()))[0]
+        first = min(min(index[::2]) for index in indexes.values())
+        last = max(max(index[::2]) for index in indexes.values())
         storage.message_start_time = writer.min_timestamp = min(first, writer.min_timestamp)
         storage.message_end_time = writer.max_timestamp = max(last, writer.max_timestamp)
-        storage.close_chunk()
+        size, data = self._chunk.tell(), storage.compressor(self._chunk.getvalue())
+        start = storage.bio.tell()
+        records: Any = RecordBuilder()
+        Chunk(
+            compression="zstd",
+            data=data,
+            message_start_time=first,
+            message_end_time=last,
+            uncompressed_crc=0,
+            uncompressed_size=size,
+        ).write(records)
+        length, offsets = records.count, {}
+        for channel, index in indexes.items():
+            writer.counts[channel] += len(index) // 2
+            storage.channel_stats[channel] = writer.counts[channel]
+            offsets[channel] = start + records.count
+            records.write(_INDEX(Opcode.MESSAGE_INDEX, 6 + 8 * len(index), channel, 8 * len(index)))
+            records.write(struct.pack(f"<{len(index)}Q", *index))
+        indexes_length = records.count - length
+        storage.bio.write(records.end())
+        ChunkIndex(
+            message_start_time=first,
+            message_end_time=last,
+            chunk_start_offset=start,
+            chunk_length=length,
+            message_index_offsets=offsets,
+            message_index_length=indexes_length,
+            compression="zstd",
+            compressed_size=len(data),
+            uncompressed_size=size,
+        ).write(records)
+        # rosbags adds the opcode and the length when it writes the summary.
+        storage.chunks.append(summary := io.BytesIO())
+        summary.write(records.end()[_FRAME_BYTES:])
+        indexes.clear()
+        self._chunk.seek(0)
+        self._chunk.truncate()

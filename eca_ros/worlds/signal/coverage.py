@@ -6,6 +6,7 @@ import itertools
 import math
 import random
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -181,6 +182,7 @@ class CoverageGame(World):
         return [self._whole, self._second_half] if time >= self._change else [self._whole]
 
 
+@lru_cache(maxsize=1)  # A run's baseline, and each seed of a sweep, play on the same signal.
 def _lorenz(settings: CoverageParameters) -> tuple[Signal, int]:
     """Return the signal, and the sample at which its second half begins."""
     if settings.column or settings.topic or settings.field:
@@ -195,6 +197,7 @@ def _lorenz(settings: CoverageParameters) -> tuple[Signal, int]:
     signal = np.array(lorenz_z(start, steps, **constants))
     if not (np.abs(signal) <= MAX_SAMPLE).all():
         raise InputError("the Lorenz system diverges with these constants; lower dt or time_scale")
+    signal.flags.writeable = False
     return signal, change
 
 
