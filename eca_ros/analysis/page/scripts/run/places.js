@@ -70,10 +70,10 @@ export function spatialMemoryPanel(parent) {
 /** @param {PlaceMap | null} map @param {Vocabulary} vocabulary */
 function readPlaces(map, vocabulary) {
   const bundles = list(map?.bundles).map(words);
+  const things = bundles.map((members, index) => vocabulary.phenomenon(members, index));
   const places = recordsOf(map?.places).map(({ x, y, bundle, label, value }) => {
-    const content = vocabulary.content({ bundle }, bundles);
-    const thing = content ?? (label ? vocabulary.glyph(asText(label)) : null);
-    return { point: [asNumber(x), asNumber(y)], value: asNumber(value), label, thing };
+    const thing = things[asNumber(bundle)] ?? (label ? vocabulary.glyph(asText(label)) : null);
+    return { point: [asNumber(x), asNumber(y)], value: asNumber(value), thing };
   });
   return places.filter(({ point }) => Number.isFinite(point[0] + point[1])).slice(0, MOST_PLACES);
 }
@@ -98,9 +98,9 @@ function drawPlaces(pen, places, frame) {
   const values = [...new Set(places.map(({ value }) => value))].filter(Number.isFinite);
   const keyed = values.length > MOST_VALUE_KEYS ? [low, high] : values.sort((a, b) => a - b);
   for (const value of keyed) pen.keys.push({ ...tile(value), name: `value ${figures(value)}` });
-  for (const { point, value, label, thing } of places) {
+  for (const { point, value, thing } of places) {
     const at = seenFrom(frame, point);
-    const hint = `${thing?.name ?? "A place"}${label ? `, last ${asText(label)}` : ""}; value ${figures(value)}`;
+    const hint = `${thing?.name ?? "A place"}, of value ${figures(value)}`;
     pen.mark(
       at,
       Number.isFinite(value) ? "" : "no value",
@@ -135,7 +135,7 @@ export function placesPanel(parent) {
       bounds: boundsOf([...points, ...square(pose ?? points[0] ?? [0, 0], 2)], 0.6),
       focus: pose ?? [0, 0],
       unit: placeWidths,
-      basis: [JSON.stringify(map?.places), frame[2]],
+      basis: [JSON.stringify(places), frame[2]],
       ground: (pen) => drawPlaces(pen, places, frame),
       draw(pen) {
         if (!pose) return;
