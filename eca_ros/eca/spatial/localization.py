@@ -28,7 +28,7 @@ _FIRST_CAUSES = {
 }
 """For each event that puts the pose in doubt: pseudo-counts of where the body then proves to be."""
 _SLIPS = {"slip": -1, "skip": 1}
-_CERTAIN = 0.999
+_LIKELY, _CERTAIN = 0.97, 0.999
 _MISMATCH = 0.03
 """The chance that a map misleads even the right hypothesis."""
 _NEGLIGIBLE = 1e-5
@@ -126,7 +126,11 @@ class Localization:
         if local:
             near, fresh = recall(local, origin, target, time)
             if near and near.traces[-1].time >= frame.since:
-                if near.entered != NEVER or not place:
+                if (
+                    not place
+                    or (near.entered != NEVER and place.id not in frame.chart.sources)
+                    or near.id in local.sources
+                ):
                     return local, near, fresh
                 belief = doubted(belief, _MISMATCH)
                 for number in fresh[0][0]:
@@ -138,10 +142,13 @@ class Localization:
         if not self.local or self.local.find(target):
             return belief
         weights: dict[Evidence, float] = {}
+        # Clues are less independent than the weights assume, so new ground is given more room.
+        new = self._unplaced["new"]
+        trust = (1 - math.sqrt(new)) / max(1 - new, _NEGLIGIBLE)
         for each in self._hypotheses[:_MOST_MIXED]:
             points = each.shift + each.turn * origin, each.shift + each.turn * target
             for evidence, weight in self.memory.recall(each.chart, *points, time)[1]:
-                weights[evidence] = weights.get(evidence, 0.0) + weight * each.weight
+                weights[evidence] = weights.get(evidence, 0.0) + weight * each.weight * trust
         known = [
             (e, round(weight, 2)) for e, weight in sorted(weights.items()) if e and weight > 0.01
         ]
@@ -158,8 +165,9 @@ class Localization:
                 memory.write(frame.chart, laid)
             elif not memory.pass_through(frame.chart, laid):
                 self.doubt("novelty", seen.time, learning=learning)
-        elif frame and self._new(seen) and memory.contradicts(frame.chart, frame.lay(seen)):
+        elif frame and self.local and self._astray(frame, self.local, seen):
             self._hypotheses += self._slips(frame, seen.time)
+            self.local = PlaceMap()  # It holds both sides of the slip.
         self.trail.append(seen)
         if self.local:
             if seen.before or self._new(seen) or memory.valuable(seen.number):
@@ -191,6 +199,11 @@ class Localization:
         if event in {"episode", "interruption"}:
             self.trail.clear()
         self._normalise()
+
+    def _astray(self, frame: Hypothesis, local: PlaceMap, seen: Observation) -> bool:
+        """Tell whether the body may have slipped again since the doubt began."""
+        known = not local.find(seen.target) or self.memory.contradicts(local, seen)
+        return known and self.memory.contradicts(frame.chart, frame.lay(seen))
 
     def _new(self, seen: Observation) -> bool:
         return not (self.local and self.local.find(seen.target))
@@ -309,7 +322,9 @@ class Localization:
         """End the doubt if one hypothesis is certain, or if there is no more time."""
         assert self.local  # noqa: S101
         frame, memory, (event, began, point, facing) = self.frame, self.memory, self._event
-        certain = frame and self._confidence(frame) > _CERTAIN
+        certain = frame and self._confidence(frame) > (
+            _LIKELY if frame.cause in _SLIPS else _CERTAIN
+        )
         if not learning:
             # The local map is all that holds what the lasting one lacks.
             moved = memory.simulation.approaches.schema.moves[self.trail[-1].number]
@@ -320,8 +335,8 @@ class Localization:
         if not (certain or final or overdue):
             return
         if sum(self._unplaced.values()) > 0.5:
-            frame = Hypothesis(self.local, cause="new")
-        elif frame := frame or (self._hypotheses[0] if overdue else None):
+            frame = Hypothesis(PlaceMap(), cause="new")
+        if frame := frame or (self._hypotheses[0] if overdue else None):
             for seen in self.trail:
                 if seen.time >= max(began, frame.since):
                     memory.write(frame.chart, frame.lay(seen))

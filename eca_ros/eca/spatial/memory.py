@@ -13,10 +13,13 @@ from eca_ros.eca.spatial.sources import Source
 from eca_ros.enaction.repertoire import Repertoire
 from eca_ros.enaction.state import Transient
 
-_FITS = (SAME, 0.2, 0.4, 0.7)
+_FITS = (SAME, 0.25, 0.6)
 """The bounds of the classes of fit between an attempt and a trace: how far apart their ends are."""
-_FIRST_ERRORS = (0.002, 0.1, 0.2, 0.3, 0.4, 0.1)
-"""For each class of fit, and last for the same target from another side."""
+_MARGINS = (0.3, 0.55, 0.85)
+"""The bounds of the classes of distance from its target to one that turned out the other way."""
+_EXACT, _OTHER_SIDE = 0, len(_FITS) + 1
+_FIRST_ERRORS = (0.002, 0.1, 0.2, 0.3, 0.1)
+"""By fit. Each wider margin halves it."""
 _PRIOR_WEIGHT = 4.0
 _WINDOW = 500
 _SURPRISE = 0.1
@@ -26,13 +29,14 @@ _HAZARD_WHEN_STUCK = 1 / 1000
 """A body that cannot move has nothing to lose by doubting its memory."""
 _PRIOR_TIME = 600
 _FRESH = 50
-_MOST_TRACES = 24
 _MOST_SOURCES = 32
 _MOST_MAPS = 8
 _MOST_TRIGGERS = 500
 _NEAR = 2.5
 """Sources within this many moves may be sides of one thing."""
-_DISPUTED, _OPEN = 8, 16
+
+Kind = tuple[int, bool, int]
+"""A class of recall: its fit, whether the trace is open, and its margin."""
 
 
 class Observation(NamedTuple):
@@ -51,7 +55,7 @@ class PlaceMemory:
 
     maps: list[PlaceMap]
     """The one that was used last comes last."""
-    _errors: dict[int, tuple[float, float]]
+    _errors: dict[Kind, tuple[float, float]]
     """By class: the rate of error, and the weight of the evidence for it."""
     endings: set[int]
     """The interactions that ended an episode when they were last enacted."""
@@ -81,7 +85,7 @@ class PlaceMemory:
         if source and self._action_of[source.outcome] == self._action_of[seen.number]:
             return seen.number != source.outcome and source.chance(seen.time) > 1 - _SURPRISE
         kind = self._recall(chart, place, seen.origin, seen.target, seen.time)[1]
-        if kind and self._error(kind)[0] > _SURPRISE / 3:
+        if kind[0] and self._error(kind)[0] > _SURPRISE / 3:
             return False
         here, anywhere = self.likelihood(chart, seen, 0.0)
         return here < _SURPRISE * min(2 * anywhere, 1)
@@ -125,7 +129,7 @@ class PlaceMemory:
             belief = self._revise(chart, place, seen, learning=learning)
         else:
             belief = simulation.observed(UNKNOWN, number)[0]
-        self._store(chart, place, Trace(origin, target, belief, simulation.is_open(belief), time))
+        chart.store(place, Trace(origin, target, belief, simulation.is_open(belief), time))
         if valuable or place.id in chart.sources:
             self._visit(chart, place, seen)
         new = place.entered == NEVER
@@ -143,10 +147,10 @@ class PlaceMemory:
     def _write_back(self, chart: PlaceMap, seen: Observation) -> None:
         """Suppose that a move can be made backward too, if nothing is known of that."""
         place = chart.settle(seen.origin, seen.time)
-        if not any(_gap(trace, seen.target, seen.origin) < SAME for trace in place.traces):
+        if not any(trace.gap(seen.target, seen.origin) < SAME for trace in place.traces):
             bare = (((self.simulation.approaches.bare(self._action_of[seen.number]),), 1.0),)
             belief = next((each.belief for each in reversed(place.traces) if each.open), bare)
-            self._store(chart, place, Trace(seen.target, seen.origin, belief, True, seen.time))
+            chart.store(place, Trace(seen.target, seen.origin, belief, True, seen.time))
             place.entered = max(place.entered, seen.time - 1)
             chart.frontier.discard(place.id)
 
@@ -171,30 +175,39 @@ class PlaceMemory:
 
     def _recall(
         self, chart: PlaceMap, place: Place, origin: complex, target: complex, time: int
-    ) -> tuple[Trace, int, Belief]:
+    ) -> tuple[Trace, Kind, Belief]:
         """Return the nearest trace, its class, and its belief less the doubt that is due."""
-        nearest, least, opens = place.traces[0], math.inf, 0
+        nearest, least = place.traces[0], math.inf
         for trace in place.traces:
-            opens += trace.open
             if (gap := abs(trace.target - target) + abs(trace.origin - origin) / 2) <= least:
                 nearest, least = trace, gap
-        kind = bisect.bisect(_FITS, least)
-        if kind:
-            kind = len(_FITS) + 1 if abs(nearest.target - target) < SAME else kind
-            kind += _OPEN * nearest.open + _DISPUTED * (0 < opens < len(place.traces))
+        kind = _EXACT, False, 0
+        if least >= SAME and abs(nearest.target - target) < SAME:
+            kind = _OTHER_SIDE, nearest.open, 0
+        elif least >= SAME:
+            others = chart.targets_near(place)[not nearest.open]
+            margin = min([abs(each - target) for each in others], default=1.0)
+            kind = bisect.bisect(_FITS, least), nearest.open, bisect.bisect(_MARGINS, margin)
         hazard = (_HAZARD_WHEN_STUCK if self.stuck else _HAZARD) + place.changes / (
             time - place.since + _PRIOR_TIME
         )
         age = max(time - nearest.time, 1)
-        error = self._error(kind)[0] * (1 if kind else min(age / _FRESH, 1)) + hazard * age
+        error, weight = self._error(kind)
+        if kind[0] == _EXACT:
+            error *= min(age / _FRESH, 1)
+        elif kind[0] != _OTHER_SIDE:
+            error = (
+                2 * error + 0.5 / weight
+            )  # Ways beside a trace are many, so err on the safe side.
+        error += hazard * age
         # Errors are rounded to few values, so that the simulation's answers can be reused.
         return nearest, kind, doubted(nearest.belief, 2.0 ** min(math.frexp(error)[1] - 1, 0))
 
-    def _error(self, kind: int) -> tuple[float, float]:
+    def _error(self, kind: Kind) -> tuple[float, float]:
         known = self._errors.get(kind)
         if known is None:
-            first = _FIRST_ERRORS[kind % _DISPUTED]
-            known = first, max(_PRIOR_WEIGHT, 0.1 / first)
+            first = _FIRST_ERRORS[kind[0]] / 2 ** kind[2]
+            known = first, _PRIOR_WEIGHT if kind[0] else _FRESH
         return known
 
     def _revise(
@@ -207,26 +220,16 @@ class PlaceMemory:
         if learning and not seen.before:
             error, weight = self._error(kind)
             self._errors[kind] = error + (changed - error) / (weight + 1), min(weight + 1, _WINDOW)
-        exact = not kind % _DISPUTED
+        exact = kind[0] == _EXACT
         if (
             exact
             and changed > 0.5
             and simulation.is_open(belief) != simulation.is_open(trace.belief)
         ):
-            place.traces, place.entered = [], NEVER
+            place.traces, place.entered = [trace], NEVER
+            chart.store(place, trace._replace(open=not trace.open))
             place.changes += 1
         return belief
-
-    @staticmethod
-    def _store(chart: PlaceMap, place: Place, new: Trace) -> None:
-        was_clear = place.traces and place.clear
-        place.traces = [
-            trace
-            for trace in place.traces[1 - _MOST_TRACES :]
-            if _gap(trace, new.origin, new.target) >= SAME
-        ]
-        place.traces.append(new)
-        chart.revision += place.clear != was_clear
 
     def _visit(self, chart: PlaceMap, place: Place, seen: Observation) -> None:
         """Learn whether a place is a source, and when it is ready."""
@@ -262,7 +265,3 @@ class PlaceMemory:
                 and abs(chart.places[key].point - place.point) < _NEAR
             ):
                 other.taken[1], other.sought = time, False
-
-
-def _gap(trace: Trace, origin: complex, target: complex) -> float:
-    return abs(trace.target - target) + abs(trace.origin - origin) / 2

@@ -177,7 +177,9 @@ class Motivation:
         if not forecast.walks:
             return 0.0, value, "phenomenon"
         walk = approaches.walk
-        if place is None or place.entered == NEVER:
+        if self.localization.memory.stuck:
+            curiosity = self.novelty  # Habituated to standing still, it finds any move new.
+        elif place is None or place.entered == NEVER:
             curiosity = self.novelty * place.novelty if place else self.novelty
         else:
             if walk > 0:
@@ -186,13 +188,19 @@ class Motivation:
                 )
             curiosity = self.inspection(place, time)
             if self._triggers:
-                value += self._triggers.get((chart, place.id), 0.0)
+                value += forecast.success * self._triggers.get((chart, place.id), 0.0)
         curiosity *= forecast.success
         return (
             walk * forecast.success,
             value + curiosity,
             "curiosity" if curiosity > value else "phenomenon",
         )
+
+    def ends(self, chart: PlaceMap, place: Place | None, forecast: Forecast, time: int) -> bool:
+        """Tell whether the episode is likely to end at a place."""
+        source = chart.sources.get(place.id) if place else None
+        outcome = source.outcome if source and not chart.spent(place, time) else forecast.likeliest
+        return outcome in self.localization.memory.endings
 
     def inspection(self, place: Place, time: int) -> float:
         """Return the gain of finding out whether something good has come to a known place."""
@@ -224,8 +232,13 @@ class Motivation:
                 if stake * information > cost:
                     if forecast.success < 0.5:
                         # It goes on only where the feeling shows a way.
-                        forecast = forecast._replace(success=forecast.success * information)
+                        forecast = forecast._replace(
+                            success=forecast.success * information,
+                            passing=forecast.passing * information,
+                        )
                     else:
                         loss += forecast.loss * (1 - information)
                     return Attempt(forecast, probe, time + probe.time, loss + probe.loss)
-        return Attempt(forecast, None, time, loss + forecast.loss)
+        # A risk that it would feel for, were it greater, still makes it prefer a safer way.
+        risky = approach.probes and price / 10 < stake < price
+        return Attempt(forecast, None, time, loss + (stake if risky else forecast.loss))

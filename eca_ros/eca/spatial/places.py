@@ -17,6 +17,7 @@ SAME = 0.03
 """Two attempts are one if their ends are this near, summed."""
 NEVER = -(10**9)
 
+_MOST_TRACES = 24
 _CELLS_PER_MOVE = 4
 _AROUND = [complex(x, y) for x in (0, -1, 1) for y in (0, -1, 1)]
 
@@ -29,6 +30,10 @@ class Trace(NamedTuple):
     belief: Belief
     open: bool
     time: int
+
+    def gap(self, origin: complex, target: complex) -> float:
+        """Return how far another way is from this one."""
+        return abs(self.target - target) + abs(self.origin - origin) / 2
 
 
 @dataclass(slots=True, eq=False)
@@ -70,12 +75,15 @@ class PlaceMap:
     """Grows whenever a line of sight may have opened or closed."""
     novelty: float = 1.0
     """Until it is entered: how much of it is likely to be new ground."""
+    _targets: Transient[dict[int, tuple[list[complex], list[complex]]]] = field(
+        default_factory=dict
+    )
     _buckets: Transient[dict[complex, list[Place]]] = field(default_factory=dict)
     _cells: Transient[dict[tuple[int, int], Place | None]] = field(default_factory=dict)
 
     def restored(self) -> None:
         """Rebuild the spatial index."""
-        self._buckets, self._cells = {}, {}
+        self._buckets, self._cells, self._targets = {}, {}, {}
         self.revision += 1
         for place in self.places.values():
             self._buckets.setdefault(_bucket(place.point), []).append(place)
@@ -104,6 +112,32 @@ class PlaceMap:
             self._buckets.setdefault(_bucket(point), []).append(place)
             self.next_id += 1
         return place
+
+    def store(self, place: Place, new: Trace) -> None:
+        """Give a place a trace, instead of any of the same way."""
+        same = [each for each in place.traces if each.gap(new.origin, new.target) < SAME]
+        was_clear = place.clear
+        place.traces = [each for each in place.traces if each not in same][1 - _MOST_TRACES :]
+        place.traces.append(new)
+        if len(same) != 1 or same[0].open != new.open or abs(same[0].target - new.target) > 1e-9:
+            self.revision += place.clear != was_clear
+            for each in self._around(place.point) if self._targets else ():
+                self._targets.pop(each.id, None)
+
+    def targets_near(self, place: Place) -> tuple[list[complex], list[complex]]:
+        """Return the closed and the open targets in and around a place, to a quarter of a move."""
+        targets = self._targets.get(place.id)
+        if targets is None:
+            cells = {
+                (trace.open, _bucket(trace.target * _CELLS_PER_MOVE) / _CELLS_PER_MOVE)
+                for each in self._around(place.point)
+                for trace in each.traces
+            }
+            targets = self._targets[place.id] = [], []
+            for is_open, cell in cells:
+                if abs(cell - place.point) < 2 * RADIUS:
+                    targets[is_open].append(cell)
+        return targets
 
     def appraise(self, point: complex) -> None:
         """Work out the novelty of the places around a point.

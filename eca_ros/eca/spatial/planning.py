@@ -22,6 +22,10 @@ _JITTER = 0.002
 _FAILURE = 3
 """The interactions that a failed move is taken to cost, in ranking the ways to a pose."""
 _MOST_PLANS = 4
+_SURE = 0.995
+_BACK = -0.6
+"""The cosine beyond which a turn doubles back, as only the first of a route may."""
+_KEPT = 0.6
 
 
 class Leg(NamedTuple):
@@ -59,6 +63,8 @@ class _Node:
     """The most that a sighting has added, since a thing is met only once."""
     tolls: float = 0.0
     largest: tuple[float, str] = 0.0, "habituation"
+    sure: bool = True
+    """Whether its last leg is known to be open. Such a node is not closed by one that is not."""
 
 
 class Search:
@@ -68,6 +74,7 @@ class Search:
         motivation.prepare(time)
         self._motivation, self._now, approaches = motivation, time, motivation.approaches
         self._options = list(approaches.all.values())
+        self._onward = [each for each in self._options if each.heading.facing.real > _BACK]
         branches = len(self._options) + len(approaches.headings)
         self._jitter = [1 + _JITTER * random.random() for _ in range(branches)]
         self._best: dict[int, tuple[float, _Node]] = {}
@@ -80,7 +87,7 @@ class Search:
     def run(self, budget: int) -> list[Plan]:
         """Return the best plan for each way to begin, best first."""
         motivation, approaches = self._motivation, self._motivation.approaches
-        closed: set[tuple[int, int, int]] = set()
+        closed: set[tuple[int, int, int, bool]] = set()
         sectors = len(approaches.headings) / math.pi
         most = motivation.novelty + max(approaches.values)
         looking = approaches.distal and motivation.searching
@@ -91,6 +98,7 @@ class Search:
                 round(2 * point.real),
                 round(2 * point.imag),
                 round(cmath.phase(node.facing + 1e-6j) * sectors),
+                node.sure,
             )
             if key in closed or (node.gain + most < top * (time + 1) and not looking):
                 continue
@@ -108,21 +116,27 @@ class Search:
             self._expand(node, rank)
         self.imagined = len(closed)
         ranked = sorted(self._best.values(), key=lambda each: -each[0])[:_MOST_PLANS]
-        return [Plan(rate, _route(node), node.largest[1]) for rate, node in ranked]
+        plans = [Plan(rate, _route(node), node.largest[1]) for rate, node in ranked]
+        if self._queue and plans and plans[0].source == "habituation":
+            # The end of a route that the search cut short may lead into a corner.
+            del plans[0].route[math.ceil(_KEPT * len(plans[0].route)) :]
+        return plans
 
     def _expand(self, node: _Node, rank: float) -> None:
         motivation, bits, point, facing = self._motivation, self._bits, node.point, node.facing
         recall = motivation.recall if node.parent else motivation.expect
         now, price, vision = self._now + node.time, motivation.approaches.price, motivation.vision
         endings = motivation.localization.memory.endings
-        for index, approach in enumerate(self._options):
+        for index, approach in enumerate(self._onward if node.parent else self._options):
             target = point + facing * approach.target
             chart, place, belief = recall(point, target, now)
             name = place or (round(target.real), round(target.imag))
             bit = bits.get(name) or bits.setdefault(name, 1 << len(bits))
             if node.visited & bit and bit != node.bit:
                 continue
-            forecast, _, delay, loss = motivation.attempt(belief, approach)
+            forecast, probe, delay, loss = motivation.attempt(belief, approach)
+            if probe and place:
+                loss += price  # The feeling may show the way shut, which wastes the plan.
             walk, bonus, source = motivation.gain(chart, place, forecast, now + delay)
             if bit == node.bit and forecast.walks:
                 bonus = 0.0
@@ -143,15 +157,15 @@ class Search:
                 node.gain + walk + bonus - loss,
             )
             onward = forecast.passing > 0.5 and (place or vision.crossed(target))
-            if endings and onward:
-                kept = chart.sources.get(place.id) if place else None
-                there = kept and not chart.spent(place, now + delay)
-                onward = (kept.outcome if kept and there else forecast.likeliest) not in endings
+            onward = onward and not (
+                endings and motivation.ends(chart, place, forecast, now + delay)
+            )
             if onward or self._improves(branch, gain, time):
                 largest = (bonus, source) if bonus > max(node.largest[0], price) else node.largest
                 child = _Node(
                     approach.action, facing * approach.heading.facing, target, node, branch,
                     time, gain, node.visited | bit, bit, sighted, tolls, largest,
+                    not probe and forecast.success > _SURE,
                 )  # fmt: skip
                 self._offer(child)
                 if onward:
