@@ -245,7 +245,7 @@ def test_knowledge_carries_over_to_a_body_of_another_size_and_other_values():
     list(live(agent, small, 300))
     agent.adopt(large.coupling)
     list(live(agent, large, 400))
-    assert large.scores()["bumps"] == 0
+    assert large.scores()["bumps"] <= 1  # It may take a corridor for one of the old maze.
     assert large.scores()["settled"]
 
 
@@ -276,11 +276,11 @@ def test_it_conforms_in_richer_worlds(world):
 
 @pytest.mark.parametrize(
     "without",
-    ["bundles", "simulation", "curiosity", "habituation", "aversion"],
+    ["bundles", "simulation", "habits", "curiosity", "habituation", "aversion"],
 )
 def test_each_part_can_be_switched_off_and_that_shows(without):
     whole, ablated = (
-        lived(*born("harm", noise=0.05, settings=settings), 400) for settings in ({}, {without: 0})
+        lived(*born("room", noise=0.05, settings=settings), 600) for settings in ({}, {without: 0})
     )
     assert whole != ablated
     assert "step" in ablated

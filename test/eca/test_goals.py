@@ -74,7 +74,7 @@ def test_an_agent_of_the_first_release_does_not_bump_again_in_its_old_maze():
     saved = json.loads((FORMAT_1 / "eca-small_loop-noise.json").read_text(encoding="utf-8"))
     agent, world = (
         load_agent(FORMAT_1 / "eca-small_loop-noise.eca"),
-        make_world(saved["world"], **saved["parameters"]),
+        make_world(saved["world"]),
     )
     agent.interrupt()
     list(live(agent, world, 600))

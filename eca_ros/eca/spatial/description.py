@@ -18,6 +18,7 @@ _PURPOSES = {
     "curiosity": "to find out what is there",
     "phenomenon": "for what that place affords",
     "sight": "for a thing that it has seen",
+    "habit": "to move on, as it did from here before",
     "habituation": "to move on, over the ground that it left longest ago",
 }
 

@@ -159,7 +159,9 @@ class Localization:
         memory, frame = self.memory, self.frame
         if frame and not self.local:
             laid = frame.lay(seen)
-            if memory.contradicts(frame.chart, laid):
+            if learning and memory.confirm(frame.chart, laid):
+                pass
+            elif memory.contradicts(frame.chart, laid):
                 self.doubt("surprise", seen.time, learning=learning)
             elif learning:
                 memory.write(frame.chart, laid)

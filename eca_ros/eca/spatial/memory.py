@@ -105,6 +105,23 @@ class PlaceMemory:
             )
         return simulation.chance(belief, seen.number), simulation.chance(blank, seen.number)
 
+    def confirm(self, chart: PlaceMap, seen: Observation) -> bool:
+        """Write a move that went just as it did before, and return False for any other."""
+        place = chart.find(seen.target)
+        if place and place.id not in chart.sources:
+            for index, trace in enumerate(place.traces):
+                origin, target, belief, is_open, _ = trace
+                same = abs(origin - seen.origin) + abs(target - seen.target) < 1e-9
+                if same and is_open and belief == (((seen.number,), 1.0),):
+                    if not self.simulation.approaches.schema.moves[seen.number]:
+                        break
+                    del place.traces[index]
+                    place.traces.append(Trace(origin, target, belief, is_open, seen.time))
+                    self._learn_error((_EXACT, False, 0), 0.0)
+                    self.enter(chart, place, seen)
+                    return True
+        return False
+
     def pass_through(self, chart: PlaceMap, seen: Observation) -> bool:
         """Note the time of a move that the map foresaw. Return False for any other observation."""
         place, moves = chart.find(seen.target), self.simulation.approaches.schema.moves
@@ -132,14 +149,11 @@ class PlaceMemory:
         chart.store(place, Trace(origin, target, belief, simulation.is_open(belief), time))
         if valuable or place.id in chart.sources:
             self._visit(chart, place, seen)
-        new = place.entered == NEVER
         if moved:
             self.enter(chart, place, seen)
             self._write_back(chart, seen)
         elif place.entered == NEVER:
             (chart.frontier.add if place.traces[-1].open else chart.frontier.discard)(place.id)
-        if new:
-            chart.appraise(place.point)
         if len(chart.places) > self._capacity:
             chart.keep(self._capacity * 3 // 4)
         return place
@@ -210,6 +224,10 @@ class PlaceMemory:
             known = first, _PRIOR_WEIGHT if kind[0] else _FRESH
         return known
 
+    def _learn_error(self, kind: Kind, changed: float) -> None:
+        error, weight = self._error(kind)
+        self._errors[kind] = error + (changed - error) / (weight + 1), min(weight + 1, _WINDOW)
+
     def _revise(
         self, chart: PlaceMap, place: Place, seen: Observation, *, learning: bool
     ) -> Belief:
@@ -218,8 +236,7 @@ class PlaceMemory:
         trace, kind, belief = self._recall(chart, place, seen.origin, seen.target, seen.time)
         belief, changed = simulation.observed(belief, seen.number)
         if learning and not seen.before:
-            error, weight = self._error(kind)
-            self._errors[kind] = error + (changed - error) / (weight + 1), min(weight + 1, _WINDOW)
+            self._learn_error(kind, changed)
         exact = kind[0] == _EXACT
         if (
             exact

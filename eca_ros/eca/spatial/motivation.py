@@ -36,6 +36,8 @@ class Attempt(NamedTuple):
     probe: Probe | None
     time: int
     loss: float
+    risk: float
+    """How near it comes to needing a feeling, from 0 to 1."""
 
 
 class Motivation:
@@ -238,7 +240,6 @@ class Motivation:
                         )
                     else:
                         loss += forecast.loss * (1 - information)
-                    return Attempt(forecast, probe, time + probe.time, loss + probe.loss)
-        # A risk that it would feel for, were it greater, still makes it prefer a safer way.
-        risky = approach.probes and price / 10 < stake < price
-        return Attempt(forecast, None, time, loss + (stake if risky else forecast.loss))
+                    return Attempt(forecast, probe, time + probe.time, loss + probe.loss, 1.0)
+        risk = min(stake / price, 1) if approach.probes and stake > price / 10 else 0.0
+        return Attempt(forecast, None, time, loss + forecast.loss, risk)

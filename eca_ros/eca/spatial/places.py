@@ -51,7 +51,7 @@ class Place:
     changes: int = 0
     """How often it has opened or closed."""
     novelty: float = 1.0
-    """Until it is entered: how much of it is likely to be new ground."""
+    """As in count-based exploration, it falls with each point of it that has proved closed."""
 
     @property
     def clear(self) -> bool:
@@ -74,7 +74,7 @@ class PlaceMap:
     revision: Transient[int] = 0
     """Grows whenever a line of sight may have opened or closed."""
     novelty: float = 1.0
-    """Until it is entered: how much of it is likely to be new ground."""
+    """As in count-based exploration, it falls with each point of it that has proved closed."""
     _targets: Transient[dict[int, tuple[list[complex], list[complex]]]] = field(
         default_factory=dict
     )
@@ -121,6 +121,8 @@ class PlaceMap:
         place.traces.append(new)
         if len(same) != 1 or same[0].open != new.open or abs(same[0].target - new.target) > 1e-9:
             self.revision += place.clear != was_clear
+            closed = {_bucket(each.target / SAME) for each in place.traces if not each.open}
+            place.novelty = max(len(closed), 1) ** -2
             for each in self._around(place.point) if self._targets else ():
                 self._targets.pop(each.id, None)
 
@@ -138,20 +140,6 @@ class PlaceMap:
                 if abs(cell - place.point) < 2 * RADIUS:
                     targets[is_open].append(cell)
         return targets
-
-    def appraise(self, point: complex) -> None:
-        """Work out the novelty of the places around a point.
-
-        It falls near ground that was entered and, as in count-based exploration, with each further
-        point of the place that has proved closed.
-        """
-        for place in self._around(point):
-            if place.entered == NEVER:
-                others = (each for each in self._around(place.point) if each.entered != NEVER)
-                gap = min((abs(each.point - place.point) for each in others), default=1.0)
-                closed = {_bucket(t.target / SAME) for t in place.traces if not t.open}
-                apart = min((gap - RADIUS + 0.1) / (1 - RADIUS), 1)
-                place.novelty = max(apart, 0.1) ** 2 * 0.25 ** max(len(closed) - 1, 0)
 
     def _around(self, point: complex) -> list[Place]:
         bucket = _bucket(point)

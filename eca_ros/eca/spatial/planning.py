@@ -22,7 +22,6 @@ _JITTER = 0.002
 _FAILURE = 3
 """The interactions that a failed move is taken to cost, in ranking the ways to a pose."""
 _MOST_PLANS = 4
-_SURE = 0.995
 _BACK = -0.6
 """The cosine beyond which a turn doubles back, as only the first of a route may."""
 _KEPT = 0.6
@@ -125,7 +124,8 @@ class Search:
     def _expand(self, node: _Node, rank: float) -> None:
         motivation, bits, point, facing = self._motivation, self._bits, node.point, node.facing
         recall = motivation.recall if node.parent else motivation.expect
-        now, price, vision = self._now + node.time, motivation.approaches.price, motivation.vision
+        now, approaches, vision = self._now + node.time, motivation.approaches, motivation.vision
+        price, unsure = approaches.price, max(approaches.walk, 0) / 2
         endings = motivation.localization.memory.endings
         for index, approach in enumerate(self._onward if node.parent else self._options):
             target = point + facing * approach.target
@@ -134,21 +134,23 @@ class Search:
             bit = bits.get(name) or bits.setdefault(name, 1 << len(bits))
             if node.visited & bit and bit != node.bit:
                 continue
-            forecast, probe, delay, loss = motivation.attempt(belief, approach)
-            if probe and place:
-                loss += price  # The feeling may show the way shut, which wastes the plan.
+            forecast, _, delay, loss, risk = motivation.attempt(belief, approach)
+            # Of two walks, the surer is the better, and leads to tours that need no feeling.
+            loss += risk * unsure * (forecast.success > 0.5 and place is not None)
             walk, bonus, source = motivation.gain(chart, place, forecast, now + delay)
             if bit == node.bit and forecast.walks:
                 bonus = 0.0
             sighted, tolls = node.sighted, node.tolls + forecast.toll
-            if vision.sightings:
-                worth = forecast.passing * vision.gain(
-                    target, motivation.approaches, spent=chart.spent(place, now + delay)
-                )
-                if worth < 0:
-                    loss, tolls = loss - worth, tolls - worth
-                elif worth - sighted > (known := bonus * (source == "phenomenon")):
-                    bonus, sighted, source = bonus - known + worth - sighted, worth, "sight"
+            spent = bool(vision.sightings) and chart.spent(place, now + delay)
+            worth = (
+                forecast.passing * vision.gain(target, approaches, spent=spent)
+                if vision.sightings
+                else 0
+            )
+            if worth < 0:
+                loss, tolls = loss - worth, tolls - worth
+            elif worth and worth - sighted > (known := bonus * (source == "phenomenon")):
+                bonus, sighted, source = bonus - known + worth - sighted, worth, "sight"
             if tolls and source == "curiosity":
                 bonus = max(bonus - motivation.aversion * tolls, 0.0)
             branch, time, gain = (
@@ -165,7 +167,7 @@ class Search:
                 child = _Node(
                     approach.action, facing * approach.heading.facing, target, node, branch,
                     time, gain, node.visited | bit, bit, sighted, tolls, largest,
-                    not probe and forecast.success > _SURE,
+                    not risk,
                 )  # fmt: skip
                 self._offer(child)
                 if onward:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
@@ -21,6 +22,8 @@ _ASTRAY = 0.35
 """How far from its route the body may be before it plans again, in moves."""
 _ALLOWANCE, _MOST_SAVED = 30, 10_000
 """The poses that each interaction adds to the budget for far searches, and the most it holds."""
+_MOST_USES, _MOST_HABITS = 24, 256
+"""A habit is decided afresh after so many uses, since memories age."""
 _PATIENCE = 6
 """A sense that has shown nothing is tried this often, times the root of the moves so far."""
 
@@ -33,26 +36,58 @@ class Proposition(NamedTuple):
     weight: float
 
 
+@dataclass(slots=True)
+class Habit:
+    """What was decided at a pose while there was nothing to do but move on."""
+
+    steps: tuple[int, ...]
+    plan: Plan
+    uses: int = 0
+
+
 class Selection:
     """Keeps a plan until something unexpected happens."""
 
     plan: Plan
+    _habits: dict[tuple[float, float, float], Habit]
+    """By pose. They last while nothing is sensed and nothing is unexpected."""
     _budget: int
     _moves: int
     _sensed: list[int]
     """The actions since the last move."""
     motivation: Transient[Motivation]
 
-    def __init__(self, random: Random) -> None:
+    def __init__(self, random: Random, *, habits: bool) -> None:
+        self._forms_habits = habits
         self._random, self._budget, self._moves = random, 0, 0
         self.forget_situation()
 
     def forget_situation(self) -> None:
         """Drop the plan."""
         self.plan, self._sensed = Plan(0.0, [], "curiosity"), []
+        self._habits = {}
 
     def propose(self, time: int) -> list[Proposition]:
-        """Return the next part of the best plan, and the first parts of its rivals."""
+        """Return the habit of this pose, or else the best plan's next part and its rivals."""
+        where = self.motivation.localization
+        pose = (
+            round(where.point.real, 6),
+            round(where.point.imag, 6),
+            round(where.yaw % math.tau, 6),
+        )
+        if (habit := self._habits.get(pose)) and habit.uses < _MOST_USES:
+            habit.uses += 1
+            self.plan = Plan(habit.plan.rate, habit.plan.route.copy(), "habit")
+            return [Proposition(habit.steps, "habit", habit.plan.rate)]
+        propositions = self._deliberate(time)
+        steps, source, _ = propositions[0]
+        if self._forms_habits and source in {"habituation", "habit"} and not where.local:
+            if len(self._habits) >= _MOST_HABITS:
+                self._habits.clear()
+            self._habits[pose] = Habit(steps, self.plan._replace(route=self.plan.route.copy()))
+        return propositions
+
+    def _deliberate(self, time: int) -> list[Proposition]:
         motivation = self.motivation
         approaches, where = motivation.approaches, motivation.localization
         if here := self._on_the_spot(where.point, where.facing, time):
@@ -85,6 +120,8 @@ class Selection:
             self._moves, self._sensed = self._moves + 1, []
         elif action not in self._sensed:
             self._sensed.append(action)
+        if not planned or action in approaches.feelers or action in approaches.distal:
+            self._habits.clear()
         if not route:
             return True
         if action in approaches.feelers:
@@ -95,6 +132,7 @@ class Selection:
             if not (leg and moved and abs(leg.target - where.point) > _ASTRAY):
                 return True
         route.clear()
+        self._habits.clear()
         return False
 
     def experiment(
@@ -173,7 +211,7 @@ class Selection:
     ) -> Proposition | None:
         motivation = self.motivation
         chart, place, belief = motivation.expect(point, target, time)
-        forecast, probe, delay, loss = motivation.attempt(belief, approach)
+        forecast, probe, delay, loss, _ = motivation.attempt(belief, approach)
         gain = motivation.gain(chart, place, forecast, time)[1] - loss
         # A feeling costs little, and the effector's own time is spent only if it is worth it.
         if gain <= motivation.approaches.price * (delay - (1 - forecast.success) * bool(probe)):
@@ -209,7 +247,7 @@ class Selection:
                 and motivation.vision.unseen(point, facing)
             ):
                 return steps or (*turns, approaches.schema.usual[approaches.distal[0]])
-            forecast, probe, _, _ = motivation.attempt(belief, approach)
+            forecast, probe, *_ = motivation.attempt(belief, approach)
             if probe:
                 return steps or self._felt(probe, belief)
             source = chart.sources.get(place.id) if place else None

@@ -46,7 +46,7 @@ class SpatialSystem:
         self._repertoire, self._parameters = repertoire, parameters
         self.body = BodySchema(repertoire)
         self.bundles = Bundles(repertoire, bundling=parameters.bundles)
-        self.vision, self.selection = Vision(), Selection(random)
+        self.vision, self.selection = Vision(), Selection(random, habits=parameters.habits)
         self.time, self._still, self._history = 0, 0, []
         self._begin_map()
 
