@@ -113,15 +113,15 @@ class Journal:
         """Yield each run that succeeded, with its number."""
         for entry in self._entries():
             if isinstance(entry, list):
-                number, scores, steps, curves, stream = entry
+                number, scores, steps, curves = entry
                 packed = {name: array("d", curve) for name, curve in curves.items()}
-                yield number, TrialResult(scores, tuple(steps), packed, stream)
+                yield number, TrialResult(scores, tuple(steps), packed)
 
     def add(self, number: int, outcome: TrialResult) -> None:
         """Record a run that succeeded. One that failed is left to be tried again."""
         if not outcome.error:
             self.add_files(outcome.files)
-            self._append([number, *outcome[:4]])
+            self._append([number, *outcome[:3]])
 
     def add_files(self, files: Iterable[str]) -> None:
         """Record files on which the results depend, as they are now."""

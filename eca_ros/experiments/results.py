@@ -122,7 +122,7 @@ def _counted(condition: Condition, outcomes: list[TrialResult]) -> list[int]:
         (
             condition.trials[index].world_parameters.get("start"),
             condition.trials[index].seed,
-            (outcomes[index].stream, repr(outcomes[index].scores)),
+            hash(repr((outcomes[index].scores, outcomes[index].curves))),
         )
         for index in done
     ]

@@ -8,8 +8,8 @@ import os
 import random
 import sys
 import traceback
-import zlib
 from array import array
+from collections import deque
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -58,8 +58,6 @@ class TrialResult(NamedTuple):
     steps: tuple[int, ...] = ()
     """When each point of the curves was taken. The last is the length of the run."""
     curves: Mapping[str, Sequence[float]] = {}
-    stream: int = 0
-    """A checksum of the labels that were enacted, which tells identical runs."""
     error: str = ""
     files: Sequence[str] = ()
     """What the run read."""
@@ -98,35 +96,29 @@ def _run(trial: Trial) -> TrialResult:
     if trial.shuffle:
         world = Relabelled(world, trial.seed)
     agent = make_agent(trial.agent, world.coupling, seed=trial.seed, **trial.agent_parameters)
-    history, in_episode, stream = _train(agent, world, trial.steps)
+    history, in_episode = _train(agent, world, trial.steps)
     scores = {name: float(score) for name, score in world.scores().items()}
     curves = {
         name: array("d", (then.get(name, math.nan) for then in history.values())) for name in scores
     }
     if trial.evaluate:
         scores |= _evaluate(agent, world, trial.evaluate, in_episode=in_episode)
-    return TrialResult(scores, tuple(history), curves, stream)
+    return TrialResult(scores, tuple(history), curves)
 
 
-def _train(agent: Agent, world: World, steps: int) -> tuple[dict[int, dict[str, float]], bool, int]:
-    """Return the scores by step, whether an episode is unfinished, and the stream's checksum."""
-    original, stream = world.original if isinstance(world, Relabelled) else {}, 0
+def _train(agent: Agent, world: World, steps: int) -> tuple[dict[int, dict[str, float]], bool]:
+    """Return the scores by step, and whether the last step left an episode unfinished."""
     history: dict[int, dict[str, float]] = {}
     interval, in_episode = math.ceil(steps / CURVE_POINTS) or 1, False
     while not world.finished and (not steps or agent.age < steps):
         stretch = min(interval, steps - agent.age) if steps else interval
-        labels = []
-        for enacted in live(agent, world, stretch):
-            labels.append(enacted.label)
-        in_episode = not enacted.episode_ended
-        text = "\0".join(map(original.get, labels, labels))
-        stream = zlib.crc32(text.encode(errors="replace"), stream)
+        in_episode = not deque(live(agent, world, stretch), maxlen=1)[0].episode_ended
         history[agent.age] = dict(world.scores())
         if len(history) == 2 * CURVE_POINTS and not world.finished:
             # A game's length is not known beforehand, so its curve is thinned as it grows.
             interval *= 2
             history = {step: scores for step, scores in history.items() if step % interval == 0}
-    return history, in_episode, stream
+    return history, in_episode
 
 
 def _evaluate(

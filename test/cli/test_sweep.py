@@ -172,7 +172,7 @@ def test_an_interrupted_sweep_ends_its_workers_and_resumes(stop):
     subprocess.run([*command, "-j1", "--no-plots"], check=True)
     assert take_begun().keys() == {4}
     assert tables("runs/s") == expected
-    assert len(json.loads(journal.read_text().splitlines()[-1])) == 5
+    assert len(json.loads(journal.read_text().splitlines()[-1])) == 4
 
 
 def is_alive(process):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import math
-import zlib
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +13,6 @@ import numpy as np
 from eca_ros.analysis.runs import games
 from eca_ros.analysis.runs.independence import independent
 from eca_ros.analysis.runs.scores import Curve, Scored, spread
-from eca_ros.analysis.runs.trace import Trace
 from eca_ros.analysis.statistics import Estimate, estimate, proportion
 from eca_ros.analysis.summary import Summary
 
@@ -33,7 +31,7 @@ class RunSample:
     """As much of a run as a comparison needs."""
 
     identity: tuple[str, Hashable, Hashable]
-    """Its start, its seed and its stream, as `independent` takes them."""
+    """Its start, its seed and its results, as `independent` takes them."""
     settings: Mapping[str, Any]
     unit: str
     length: float
@@ -51,7 +49,8 @@ def entries(scored: Scored, run: Summary) -> list[RunSample]:
     agent["agent"] = run["agent"] or "unknown agent"
     length = len(scored.stream.items) if scored.stream else run["interactions"]
     start = json.dumps([run["world_parameters"].get(key) for key in _REPLICATES])
-    identity = start, run["seed"], (_checksum(scored.trace), repr(scored.scores))
+    curves = tuple(curve.y.tobytes() for curve in scored.curves.values())
+    identity = start, run["seed"], hash((repr(scored.scores), curves))
     found = [RunSample(identity, agent | world, scored.unit, length, scored.scores, scored.curves)]
     if scored.baseline:
         game = start, run["seed"], repr(scored.baseline)
@@ -91,12 +90,6 @@ def compare(found: Iterable[RunSample]) -> list[Summary]:
         }
         for group in groups
     ]
-
-
-def _checksum(trace: Trace) -> int:
-    """Tell a run from others by what it enacted and where it went, and not by when."""
-    steps = [trace.columns[name] for name in ("enacted", "value", "x", "y")]
-    return zlib.crc32(np.array(steps).tobytes(), zlib.crc32(trace.sensed.tobytes()))
 
 
 def _by_length(alike: Sequence[RunSample]) -> list[list[RunSample]]:
