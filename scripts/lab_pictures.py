@@ -54,15 +54,14 @@ class Film:
         sys.exit(f"The agent did not reach the goal in {MOST_STEPS} steps.")
 
     def save(self, path: Path) -> None:
-        """Write a GIF. One palette for all frames keeps it small."""
+        """Write a GIF. The frames are given their colours together, which keeps it small."""
         width, height = self.frames[0].size
-        sheet = Image.new("RGB", (width, height * len(self.frames[::4])))
-        for index, frame in enumerate(self.frames[::4]):
-            sheet.paste(frame, (0, index * height))
-        palette = sheet.quantize(256, Image.Quantize.MAXCOVERAGE)
-        first, *rest = (
-            each.quantize(palette=palette, dither=Image.Dither.NONE) for each in self.frames
-        )
+        tops = range(0, height * len(self.frames), height)
+        sheet = Image.new("RGB", (width, tops.stop))
+        for top, frame in zip(tops, self.frames, strict=True):
+            sheet.paste(frame, (0, top))
+        sheet = sheet.quantize(255, dither=Image.Dither.NONE)
+        first, *rest = (sheet.crop((0, top, width, top + height)) for top in tops)
         first.save(path, save_all=True, append_images=rest, duration=self.durations, loop=0)
 
 

@@ -336,3 +336,18 @@ def test_remembered_places_are_those_of_the_steps_time(show, tmp_path):
         counts.append(int(found[1]))
     assert 0 < counts[0] < counts[1]
     assert "where it believes it is" in report.legend("Remembered places")
+
+
+def test_rival_proposals_of_one_sequence_are_not_summed(show, tmp_path, loop):
+    # As version 0.1.0 of eca gave them: each proposal, and then its habituation.
+    rows = [
+        ("simulation", 9.0),
+        ("habituation", -2.0),
+        ("simulation", -50.0),
+        ("habituation", -3.0),
+    ]
+    proposals = [[["step"], *row] for row in rows] + [[["turn_left"], "phenomenon", 1.0]]
+    pairs = altered(loop, "/run", agent="eca")
+    explanation = json.dumps({"proposals": proposals, "sequence": ["step"]})
+    report = show(write(tmp_path / "bag", altered(pairs, "/decision", 1, explanation=explanation)))
+    assert totals(report) == [7, 1, -53]

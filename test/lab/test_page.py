@@ -110,6 +110,7 @@ def test_a_wall_across_the_plan_gives_another_route_and_the_page_shows_why(show)
     view.press("Next surprise")
     view.card("Why").get_by_text("enacted bump").wait_for()
     lab.paused()
+    assert view.card("Remembered places").locator("title", has_text="bump, just now").count()
     for _ in range(8):
         lab.do("step")
     view.wait_for_step(lab.get()["last"])

@@ -9,6 +9,7 @@ import { asNumber, asText, list, recordsOf, words } from "#page/widgets/unpack.j
 
 const MOST_PLACES = 4000;
 const MOST_VALUE_KEYS = 5;
+const RECENT = 12;
 const UPRIGHT = [0, 0, Math.PI / 2];
 /** The map turns in steps of this angle, so that errors of odometry do not shake it. */
 const TURN = Math.PI / 6;
@@ -107,17 +108,30 @@ function drawPlaces(pen, places, frame) {
       { ...tile(value), size: size * pen.scale },
       hint,
     );
-    const dot = { symbol: "circle", size: 0.62 * pen.scale, edge: MUTED, edgeWidth: 0.6 };
-    if (thing && thing.color !== WHITE)
-      pen.mark(at, thing.name, { ...dot, color: thing.color }, hint);
+    drawThing(pen, at, thing, hint);
   }
+}
+
+/**
+ * Empty floor has no dot, so that its value shows.
+ * @param {Pen} pen @param {Point} at @param {{ name: string, color: string } | null} thing @param {string} hint
+ */
+function drawThing(pen, at, thing, hint) {
+  const dot = { symbol: "circle", size: 0.62 * pen.scale, edge: MUTED, edgeWidth: 0.6 };
+  if (thing && thing.color !== WHITE)
+    pen.mark(at, thing.name, { ...dot, color: thing.color }, hint);
 }
 
 /** The memory of places, turned to lie as the world does. @type {PanelMaker} */
 export function placesPanel(parent) {
   const figure = new MapFigure(parent, "Remembered places", " ", 250);
   return async (run, row) => {
-    const { pose: believed, route = [] } = (await run.reasons.at(row)) ?? {};
+    const {
+      pose: believed,
+      route = [],
+      places: near = [],
+      bundles = [],
+    } = (await run.reasons.at(row)) ?? {};
     const map = run.placeMap(row);
     const places = readPlaces(map, run.vocabulary);
     const yaw = Math.round((run.pose(row - 1)[2] - (believed?.[2] ?? NaN)) / TURN) || 0;
@@ -139,6 +153,11 @@ export function placesPanel(parent) {
       ground: (pen) => drawPlaces(pen, places, frame),
       draw(pen) {
         if (!pose) return;
+        // What it met in the last steps shapes the plan before the record of its places has it.
+        for (const place of near.filter(({ age }) => age < RECENT)) {
+          const thing = run.vocabulary.content(place, bundles);
+          drawThing(pen, seenFrom(pose, [place.x, place.y]), thing, `${place.label}, just now`);
+        }
         drawPlan(pen, [pose, ...plan], 1);
         drawBody(pen, pose, 1, "where it believes it is", INK);
       },

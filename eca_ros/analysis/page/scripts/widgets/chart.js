@@ -60,7 +60,7 @@ export const wrapped = (text, most) => wrap(text, most).map(plain).join("<br>");
 /** @param {string} title */
 export function axis(title, options = {}) {
   const style = { gridcolor: FAINT, linecolor: GREY, zerolinecolor: GREY, automargin: true };
-  const text = wrapped(title, 36);
+  const text = wrapped(title, 30);
   return { ...style, title: { text, standoff: 8, font: { size: 12, color: MUTED } }, ...options };
 }
 
