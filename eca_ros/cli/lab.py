@@ -63,7 +63,7 @@ def execute(args: argparse.Namespace) -> int:
         with serving(source, listener, setup.title if setup else f"ROS {args.ros}"):
             source.run(stop)
     if setup and not args.json:
-        print(printable(f"\nFor the report, type: eca analyze {shlex.quote(str(setup.folder))}"))
+        print(printable(f"For the report, type: eca analyze {shlex.quote(str(setup.folder))}"))
     return 0
 
 
