@@ -102,6 +102,7 @@ def lock_step() -> None:
         "bare: intended, enacted, odom": lambda: bare_rate(odometry=True),
         "eca on the Small Loop": lambda: node_rate("small_loop", eca),
         "the same, recorded": lambda: node_rate("small_loop", eca, record=True),
+        "random, recorded": lambda: node_rate("small_loop", eca | {"agent": "random"}, record=True),
         "bare: intended, enacted": lambda: bare_rate(odometry=False),
         "eca without odometry": lambda: node_rate("small_loop", eca, spatial=False),
     }
