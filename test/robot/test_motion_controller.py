@@ -270,3 +270,11 @@ def test_a_hall_wider_than_the_lidars_reach_is_not_crossed_blind_and_strands_nob
     rig.enact("turn_left")
     rig.enact("turn_left")
     assert [rig.enact("step").label for _ in range(4)] == ["step"] * 4
+
+
+def test_a_shift_that_only_the_lidar_sees_in_a_turn_leaves_no_wall():
+    rig = Rig(room())
+    rig.start("turn_left")
+    rig.base.place(rig.base.pose._replace(y=-0.05))
+    assert rig.run(10).label == "turn_left"
+    assert rig.enact("step").label == "step"

@@ -121,7 +121,7 @@ class MotionController:
         """Turn to `heading` as the lidar measures it, first making room unless `in_place`."""
         pilot = self._pilot
         for _ in range(_TRIES):
-            before, rested = position(self._senses.pose), self._senses.at_rest
+            before, rested = self._senses.odometry.pose, self._senses.at_rest
             ending = yield from pilot.rotate(heading)
             yield from pilot.look()
             if rested:
@@ -214,17 +214,15 @@ class MotionController:
         """Remember that something which the lidar cannot see is along the robot's nose."""
         self._mark(self._senses.pose, self._senses.profile.footprint.nose)
 
-    def _notice_push(self, before: complex) -> None:
-        """After a turn on the spot, blame any shift on a thing that it struck."""
-        senses, view = self._senses, self._senses.local_map.view
-        push = position(senses.pose) - before
-        # Where many beams are silent, scan matching itself may be that far off.
-        if (
-            view
-            and not view.gaps
-            and _SHORT < abs(push) < (radius := senses.profile.footprint.radius)
-        ):
-            self._mark(senses.pose._replace(yaw=cmath.phase(-push)), lambda _: radius)
+    def _notice_push(self, before: Motion) -> None:
+        """After a turn on the spot, blame a shift of the wheels on a thing that it struck.
+
+        Among thin legs scan matching may be as far off, and a false mark would trap the robot.
+        """
+        senses, radius = self._senses, self._senses.profile.footprint.radius
+        back = position(before.since(senses.odometry.pose))
+        if _SHORT < abs(back) < radius:
+            self._mark(senses.pose.then(Motion(yaw=cmath.phase(back))), lambda _: radius)
 
     def _mark(self, facing: Motion, outline: Callable[[Array], Array | float]) -> None:
         """Mark a patch ahead of `facing`, from just inside the outline, as its edge is unsure."""
