@@ -31,6 +31,7 @@ _SLIPS = {"slip": -1, "skip": 1}
 _LIKELY, _CERTAIN = 0.97, 0.999
 _MISMATCH = 0.03
 """The chance that a map misleads even the right hypothesis."""
+_TEMPER = 0.6
 _NEGLIGIBLE = 1e-5
 _LONGEST_TRAIL = 400
 _RECENT = 24
@@ -142,13 +143,10 @@ class Localization:
         if not self.local or self.local.find(target):
             return belief
         weights: dict[Evidence, float] = {}
-        # Clues are less independent than the weights assume, so new ground is given more room.
-        new = self._unplaced["new"]
-        trust = (1 - math.sqrt(new)) / max(1 - new, _NEGLIGIBLE)
         for each in self._hypotheses[:_MOST_MIXED]:
             points = each.shift + each.turn * origin, each.shift + each.turn * target
             for evidence, weight in self.memory.recall(each.chart, *points, time)[1]:
-                weights[evidence] = weights.get(evidence, 0.0) + weight * each.weight * trust
+                weights[evidence] = weights.get(evidence, 0.0) + weight * each.weight
         known = [
             (e, round(weight, 2)) for e, weight in sorted(weights.items()) if e and weight > 0.01
         ]
@@ -205,7 +203,11 @@ class Localization:
     def _astray(self, frame: Hypothesis, local: PlaceMap, seen: Observation) -> bool:
         """Tell whether the body may have slipped again since the doubt began."""
         known = not local.find(seen.target) or self.memory.contradicts(local, seen)
-        return known and self.memory.contradicts(frame.chart, frame.lay(seen))
+        return (
+            known
+            and self._event[0] == "surprise"
+            and self.memory.contradicts(frame.chart, frame.lay(seen))
+        )
 
     def _new(self, seen: Observation) -> bool:
         return not (self.local and self.local.find(seen.target))
@@ -247,7 +249,8 @@ class Localization:
     def _ratio(self, hypothesis: Hypothesis, seen: Observation) -> float:
         laid = hypothesis.lay(seen)
         here, anywhere = self.memory.likelihood(hypothesis.chart, laid, _MISMATCH)
-        return here / anywhere
+        # Agreement counts for less, since one corridor is more like another than chance has it.
+        return float((here / anywhere) ** (_TEMPER if here > anywhere else 1))
 
     def _weigh(self, seen: Observation) -> None:
         self._clues.append(seen)

@@ -150,6 +150,8 @@ class PlaceMemory:
         if valuable or place.id in chart.sources:
             self._visit(chart, place, seen)
         if moved:
+            if place.entered == NEVER and abs(place.point - target) > _FITS[1]:
+                chart.centre(place, target)
             self.enter(chart, place, seen)
             self._write_back(chart, seen)
         elif place.entered == NEVER:

@@ -113,6 +113,13 @@ class PlaceMap:
             self.next_id += 1
         return place
 
+    def centre(self, place: Place, point: complex) -> None:
+        """Move a place to where the body first enters it, so that it stands for trodden ground."""
+        self._buckets[_bucket(place.point)].remove(place)
+        self._buckets.setdefault(_bucket(point), []).append(place)
+        place.point, self._cells, self._targets = point, {}, {}
+        self.revision += 1
+
     def store(self, place: Place, new: Trace) -> None:
         """Give a place a trace, instead of any of the same way."""
         same = [each for each in place.traces if each.gap(new.origin, new.target) < SAME]
