@@ -21,7 +21,7 @@ from eca_ros.eca.spatial.simulation import Belief, doubted
 from eca_ros.enaction.state import Transient
 
 _FIRST_CAUSES = {
-    "surprise": {"same": 100.0, "slip": 1.0, "skip": 0.5, "anywhere": 0.1, "new": 0.3},
+    "surprise": {"same": 300.0, "slip": 3.0, "skip": 1.0, "anywhere": 0.3, "new": 0.5},
     "episode": {"same": 0.05, "start": 0.5, "anywhere": 0.15, "new": 0.03},
     "interruption": {"same": 0.5, "start": 0.1, "anywhere": 0.3, "new": 0.2},
     "novelty": {"same": 1.0, "new": 1e-4},
@@ -30,7 +30,10 @@ _FIRST_CAUSES = {
 _SLIPS = {"slip": -1, "skip": 1}
 _LIKELY, _CERTAIN = 0.97, 0.999
 _MISMATCH = 0.03
-"""The chance that a map misleads even the right hypothesis."""
+"""The chance that a map misleads a pose that is right to the nearest place."""
+_CHANGE = 0.004
+"""The chance that it misleads one that is exactly right."""
+_FADING = 0.05
 _TEMPER = 0.6
 _NEGLIGIBLE = 1e-5
 _LONGEST_TRAIL = 400
@@ -108,9 +111,7 @@ class Localization:
 
     def move(self, shift: complex, yaw: float) -> None:
         """Follow a motion of the body."""
-        if shift:
-            self.point += self.facing * shift
-            self._causes["surprise"]["same"] += 1
+        self.point += self.facing * shift
         if yaw:
             self.yaw = math.remainder(self.yaw + yaw, math.tau)
             self.restored()
@@ -143,10 +144,13 @@ class Localization:
         if not self.local or self.local.find(target):
             return belief
         weights: dict[Evidence, float] = {}
-        for each in self._hypotheses[:_MOST_MIXED]:
+        frame = self.frame
+        rivals = [each for each in self._hypotheses if not frame or each.chart is frame.chart]
+        scale = self._confidence(frame) / frame.weight if frame else 1.0
+        for each in rivals[:_MOST_MIXED]:
             points = each.shift + each.turn * origin, each.shift + each.turn * target
             for evidence, weight in self.memory.recall(each.chart, *points, time)[1]:
-                weights[evidence] = weights.get(evidence, 0.0) + weight * each.weight
+                weights[evidence] = weights.get(evidence, 0.0) + weight * each.weight * scale
         known = [
             (e, round(weight, 2)) for e, weight in sorted(weights.items()) if e and weight > 0.01
         ]
@@ -166,7 +170,12 @@ class Localization:
             elif not memory.pass_through(frame.chart, laid):
                 self.doubt("novelty", seen.time, learning=learning)
         elif frame and self.local and self._astray(frame, self.local, seen):
-            self._hypotheses += self._slips(frame, seen.time)
+            held = {self._key(each): each for each in self._hypotheses}
+            for slipped in self._slips(frame, seen.time):
+                if twin := held.get(self._key(slipped)):
+                    twin.weight, twin.since = twin.weight + slipped.weight, seen.time
+                else:
+                    self._hypotheses.append(slipped)
             self.local = PlaceMap()  # It holds both sides of the slip.
         self.trail.append(seen)
         if self.local:
@@ -248,7 +257,8 @@ class Localization:
 
     def _ratio(self, hypothesis: Hypothesis, seen: Observation) -> float:
         laid = hypothesis.lay(seen)
-        here, anywhere = self.memory.likelihood(hypothesis.chart, laid, _MISMATCH)
+        error = _MISMATCH if hypothesis.cause == "anywhere" else _CHANGE
+        here, anywhere = self.memory.likelihood(hypothesis.chart, laid, error)
         # Agreement counts for less, since one corridor is more like another than chance has it.
         return float((here / anywhere) ** (_TEMPER if here > anywhere else 1))
 
@@ -342,9 +352,17 @@ class Localization:
         if sum(self._unplaced.values()) > 0.5:
             frame = Hypothesis(PlaceMap(), cause="new")
         if frame := frame or (self._hypotheses[0] if overdue else None):
+            # Only a failure or success where the body surely was tells how often places change.
+            successes = (
+                memory.simulation.approaches.successes if frame.cause in {"same", "new"} else {}
+            )
             for seen in self.trail:
                 if seen.time >= max(began, frame.since):
-                    memory.write(frame.chart, frame.lay(seen))
+                    memory.write(
+                        frame.chart,
+                        frame.lay(seen),
+                        learning=memory.simulation.approaches.action_of[seen.number] in successes,
+                    )
             same = {
                 each.chart
                 for each in self._hypotheses[:_MOST_MIXED]
@@ -358,7 +376,7 @@ class Localization:
         kind = "surprise" if frame.cause in _SLIPS else event
         counts = self._causes[kind]
         for cause, first in _FIRST_CAUSES[kind].items():
-            counts[cause] += (cause == frame.cause) + 0.01 * (first - counts[cause])
+            counts[cause] += (cause == frame.cause) + _FADING * (first - counts[cause])
         if event == "episode" and frame.since == NEVER:
             _count_start(frame.chart, frame.shift + frame.turn * point, frame.turn * facing)
         self.frame, self.local, self._hypotheses = frame, None, []
