@@ -9,7 +9,7 @@ from typing import NamedTuple
 from eca_ros.eca.spatial.mixture import Evidence
 from eca_ros.eca.spatial.places import NEVER, SAME, Place, PlaceMap, Trace
 from eca_ros.eca.spatial.simulation import UNKNOWN, Belief, Simulation, doubted
-from eca_ros.eca.spatial.sources import Source
+from eca_ros.eca.spatial.sources import NEAR, Source
 from eca_ros.enaction.repertoire import Repertoire
 from eca_ros.enaction.state import Transient
 
@@ -32,8 +32,6 @@ _FRESH = 50
 _MOST_SOURCES = 32
 _MOST_MAPS = 8
 _MOST_TRIGGERS = 500
-_NEAR = 2.5
-"""Sources within this many moves may be sides of one thing."""
 
 Kind = tuple[int, bool, int]
 """A class of recall: its fit, whether the trace is open, and its margin."""
@@ -83,7 +81,8 @@ class PlaceMemory:
             return False
         source = chart.sources.get(place.id)
         if source and self._action_of[source.outcome] == self._action_of[seen.number]:
-            return seen.number != source.outcome and source.chance(seen.time) > 1 - _SURPRISE
+            due = source.exact(seen.target) and source.chance(seen.time) > 1 - _SURPRISE
+            return due and seen.number != source.outcome
         kind = self._recall(chart, place, seen.origin, seen.target, seen.time)[1]
         if kind[0] and self._error(kind)[0] > _SURPRISE / 3:
             return False
@@ -255,7 +254,9 @@ class PlaceMemory:
         number, time, source = seen.number, seen.time, chart.sources.get(place.id)
         if not self.valuable(number):
             if source and self.simulation.chance((((number,), 1.0),), source.outcome) < _SURPRISE:
-                source.observe(time, ready=False)
+                source.observe(time, seen.target, ready=False)
+                for side in _sides(chart, place):
+                    side.follow(source)
             return
         if source is None or source.outcome != number:
             others = [s for m in self.maps for s in m.sources.values() if s.outcome == number]
@@ -264,6 +265,10 @@ class PlaceMemory:
             if len(chart.sources) >= _MOST_SOURCES:
                 del chart.sources[min(chart.sources, key=lambda key: chart.sources[key].taken[0])]
             source = chart.sources[place.id] = Source.like(others, number, time)
+            for side in [each for each in _sides(chart, place) if each.wide][:1]:
+                source.follow(side)
+                source.taken, source.found = [NEVER, side.taken[1]], side.found
+                source.observe(time, seen.target, ready=True)
             if not others:
                 source.suspect(
                     [p.id for p in chart.places.values() if p.entered != NEVER][:_MOST_TRIGGERS]
@@ -275,12 +280,23 @@ class PlaceMemory:
                 if failed == time
                 else [p.id for p in chart.places.values() if p.entered > failed]
             )
-            source.observe(time, ready=True, entered=entered * (len(entered) <= _MOST_TRIGGERS))
+            source.observe(
+                time, seen.target, ready=True, entered=entered * (len(entered) <= _MOST_TRIGGERS)
+            )
         source.take(time)
-        for key, other in chart.sources.items():
-            if (
-                other is not source
-                and other.outcome == number
-                and abs(chart.places[key].point - place.point) < _NEAR
-            ):
-                other.taken[1], other.sought = time, False
+        source.give(seen.target, _sides(chart, place))
+        for side in _sides(chart, place):
+            side.follow(source)
+            side.taken[1], side.sought = time, False
+
+
+def _sides(chart: PlaceMap, place: Place) -> list[Source]:
+    """Return the other sources that may be the same thing as that of a place."""
+    source = chart.sources[place.id]
+    return [
+        other
+        for key, other in chart.sources.items()
+        if other is not source
+        and other.outcome == source.outcome
+        and abs(chart.places[key].point - place.point) < NEAR
+    ]

@@ -25,6 +25,8 @@ _RECOVERY = 8
 """The time constant of habituation."""
 _ARRIVAL = 1 / 60_000
 """The chance, for each interaction, that something good comes to a place."""
+_FRUITLESS = 200
+"""With a living to make, new places lose worth this long after the last find."""
 _OVERLOOKED = 0.25
 _ALONG_SIGHT = 0.25
 
@@ -54,7 +56,13 @@ class Motivation:
         self.localization, self.vision, self._parameters = localization, vision, parameters
         self.novelty = parameters.curiosity * _CURIOSITY * self.approaches.price
         """The gain of entering a new place."""
+        self._interest = self.novelty
         self.aversion = parameters.aversion
+        values, schema = self.approaches.values, self.approaches.schema
+        still = (v for n, v in enumerate(values) if schema.met[n] and not schema.moves[n])
+        bump = -min(still, default=0.0)
+        self._caution = self.aversion * (min(2 * bump / max(*values, bump), 1) if bump > 0 else 1)
+        """The aversion to a failed move, which is slight where there is far more to gain."""
         self.attempt = lru_cache(4096)(self._attempt)
         self._missing, self._since = 0.0, NEVER
         self._triggers: dict[tuple[PlaceMap, int], float] = {}
@@ -78,10 +86,21 @@ class Motivation:
                     self._triggers[chart, place] = (
                         self._triggers.get((chart, place), 0.0) + chance * value
                     )
+        sources = [source for chart in charts for source in chart.sources.values()]
+        returns = any(source.wide and source.returns for source in sources)
+        self._interest = self.novelty
+        if returns and self._missing < 0.5:
+            self._missing = 0.0  # Too slight a doubt to give up a living for.
+            # Off a lattice new ground never runs out, so its worth must fall while none pays.
+            self._interest *= (
+                min(_FRUITLESS / (time - max(each.found for each in sources) + 1), 1) ** 2
+            )
         if approaches.distal:
             vision.age(time)
             attractive = [each for each in vision.sightings if self._attracts(each.number)]
-            if not attractive and any(self._attracts(key[0]) for key in vision.affordances):
+            # A thing that comes back where it was is not lost for being out of sight.
+            known = any(self._attracts(key[0]) for key in vision.affordances)
+            if known and not attractive and not returns:
                 self._missing, self._since = 1.0, vision.lost
             elif any(each.first > self._since for each in attractive):
                 self._missing = 0.0
@@ -132,7 +151,7 @@ class Motivation:
         if not self._parameters.simulation or (place and mapped and place.entered != NEVER):
             return 0.0, belief
         success = self.simulation.forecast(belief, approach.action).success
-        gain, cost = self.novelty * min(success, 1 - success), probe.loss + self.approaches.price
+        gain, cost = self._interest * min(success, 1 - success), probe.loss + self.approaches.price
         if gain > cost:
             gain *= place.novelty if place and mapped else 1
             gain *= self.simulation.information(belief, approach.action, probe.action)
@@ -163,7 +182,7 @@ class Motivation:
         return None
 
     def gain(
-        self, chart: PlaceMap, place: Place | None, forecast: Forecast, time: int
+        self, chart: PlaceMap, place: Place | None, target: complex, forecast: Forecast, time: int
     ) -> tuple[float, float, str]:
         """Return the gain of the move itself, that of the place, and what most of the latter is."""
         approaches, value, curiosity = self.approaches, forecast.bonus, 0.0
@@ -173,6 +192,10 @@ class Motivation:
                 more = (
                     approaches.values[source.outcome] - approaches.values[approaches.bare(action)]
                 )
+                frame = self.localization.frame
+                if frame and chart is frame.chart:
+                    target = frame.shift + frame.turn * target
+                more *= source.cover(target) ** 0.25
                 value = max(
                     value, source.chance(time) * more * (forecast.passing if forecast.walks else 1)
                 )
@@ -182,7 +205,7 @@ class Motivation:
         if self.localization.memory.stuck:
             curiosity = self.novelty  # Habituated to standing still, it finds any move new.
         elif place is None or place.entered == NEVER:
-            curiosity = self.novelty * place.novelty if place else self.novelty
+            curiosity = self._interest * (place.novelty if place else 1)
         else:
             if walk > 0:
                 walk *= 1 - self._parameters.habituation * math.exp(
@@ -225,10 +248,11 @@ class Motivation:
         """Feel first if the harm and the time that it may save outweigh what it costs."""
         forecast, price = self.simulation.forecast(belief, approach.action), self.approaches.price
         time, loss = len(approach.heading.turns) + 1, approach.heading.loss + forecast.toll
-        wasted = 0.0 if forecast.toll else 1 - forecast.success
-        stake = (1 + self._parameters.aversion) * forecast.loss + price * wasted
+        wasted, stake = 0.0 if forecast.toll else 1 - forecast.success, 0.0
         for probe in approach.probes if self._parameters.simulation else ():
             cost = probe.loss + price * probe.time
+            unfelt = self.simulation.unfelt(belief, approach.action, probe.action)
+            stake = (1 + self._caution) * max(forecast.loss - unfelt, 0) + price * wasted
             if stake > cost:
                 information = self.simulation.information(belief, approach.action, probe.action)
                 if stake * information > cost:

@@ -11,6 +11,7 @@ from random import Random
 from typing import NamedTuple
 
 from eca_ros.eca.spatial.motivation import Motivation
+from eca_ros.eca.spatial.sources import NEAR, Source
 
 HORIZON = 5
 """Interactions that are added to every route's time, so that a short one cannot win by a trifle."""
@@ -25,6 +26,8 @@ _MOST_PLANS = 4
 _BACK = -0.6
 """The cosine beyond which a turn doubles back, as only the first of a route may."""
 _KEPT = 0.6
+
+_Met = tuple[complex, float] | None
 
 
 class Leg(NamedTuple):
@@ -64,6 +67,8 @@ class _Node:
     largest: tuple[float, str] = 0.0, "habituation"
     sure: bool = True
     """Whether its last leg is known to be open. Such a node is not closed by one that is not."""
+    met: _Met = None
+    """Where the route last met a source, and its gain. Another side of it adds nothing."""
 
 
 class Search:
@@ -137,9 +142,11 @@ class Search:
             forecast, _, delay, loss, risk = motivation.attempt(belief, approach)
             # Of two walks, the surer is the better, and leads to tours that need no feeling.
             loss += risk * unsure * (forecast.success > 0.5 and place is not None)
-            walk, bonus, source = motivation.gain(chart, place, forecast, now + delay)
+            walk, bonus, source = motivation.gain(chart, place, target, forecast, now + delay)
             if bit == node.bit and forecast.walks:
                 bonus = 0.0
+            thing = chart.sources.get(place.id) if place and bonus > price else None
+            bonus, met = _once(thing, target, bonus, node.met)
             sighted, tolls = node.sighted, node.tolls + forecast.toll
             spent = bool(vision.sightings) and chart.spent(place, now + delay)
             worth = (
@@ -167,7 +174,7 @@ class Search:
                 child = _Node(
                     approach.action, facing * approach.heading.facing, target, node, branch,
                     time, gain, node.visited | bit, bit, sighted, tolls, largest,
-                    not risk,
+                    not risk, met,
                 )  # fmt: skip
                 self._offer(child)
                 if onward:
@@ -203,6 +210,15 @@ class Search:
         if self._improves(node.branch, node.gain, node.time):
             rate = node.gain / (node.time + HORIZON) * self._jitter[node.branch]
             self._best[node.branch], self._top = (rate, node), max(self._top, rate)
+
+
+def _once(source: Source | None, target: complex, gain: float, met: _Met) -> tuple[float, _Met]:
+    """Return what a source adds to a route, which may have met another side of it."""
+    if source is None:
+        return gain, met
+    if met and abs(met[0] - target) < NEAR and source.wide:
+        return max(gain - met[1], 0.0), (target, max(gain, met[1]))
+    return gain, (target, gain)
 
 
 def _route(node: _Node) -> list[Leg]:

@@ -212,7 +212,7 @@ class Selection:
         motivation = self.motivation
         chart, place, belief = motivation.expect(point, target, time)
         forecast, probe, delay, loss, _ = motivation.attempt(belief, approach)
-        gain = motivation.gain(chart, place, forecast, time)[1] - loss
+        gain = motivation.gain(chart, place, target, forecast, time)[1] - loss
         # A feeling costs little, and the effector's own time is spent only if it is worth it.
         if gain <= motivation.approaches.price * (delay - (1 - forecast.success) * bool(probe)):
             return None

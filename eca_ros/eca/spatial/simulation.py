@@ -65,6 +65,7 @@ class Simulation:
         self.likeliest = lru_cache(_CACHED)(self._likeliest)
         self.is_open = lru_cache(_CACHED)(self._is_open)
         self.information = lru_cache(_CACHED)(self._information)
+        self.unfelt = lru_cache(_CACHED)(self._unfelt)
         self._cases = lru_cache(_CACHED)(self._list_cases)
         self._walker = next(filter(approaches.walks, approaches.successes), None)
 
@@ -147,6 +148,19 @@ class Simulation:
             max(sum(map(mul, good, column)) / successes - sum(map(mul, bad, column)) / failures, 0)
             for column in zip(*self._cases(belief, feeler)[1], strict=True)
         )
+
+    def _unfelt(self, belief: Belief, action: int, feeler: int) -> float:
+        """Return the loss from harms underfoot that a feeler is not known to tell from floor."""
+        approaches, bundles = self.approaches, self.mixture.bundles
+        bare = approaches.bare(action)
+        floors = [each.members.get(feeler) for each in bundles if each.members.get(action) == bare]
+        loss = 0.0
+        for index, bundle in enumerate(bundles):
+            outcome = bundle.members.get(action, bare)
+            if approaches.passes(outcome, action) and bundle.members.get(feeler) in (None, *floors):
+                chance = sum(weight * self.bundles.kinds(e)[index] for e, weight in belief)
+                loss -= chance * min(approaches.values[outcome] - approaches.values[bare], 0)
+        return loss
 
     def _list_cases(self, belief: Belief, action: int) -> tuple[list[float], list[list[float]]]:
         """Return the chance of each history and kind, and that of each outcome in that case."""

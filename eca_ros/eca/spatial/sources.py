@@ -13,13 +13,21 @@ from eca_ros.enaction.state import Transient
 DELAYS = (0, *(round(4 * 2 ** (half / 2)) for half in range(22)), math.inf)
 """The times that a source may take to come back, in interactions."""
 
+NEAR = 2.5
+"""Sources within this many moves may be sides of one thing."""
+
 _NEVER = 0.15
 _SHORT = [1 / (4 + index) for index in range(len(DELAYS) - 1)]
 _PRIOR = [*((1 - _NEVER) * each / sum(_SHORT) for each in _SHORT), _NEVER]
 _LONG = bisect.bisect(DELAYS, 256)
 _MISS = 0.05
 """How often a source that is ready gives nothing, as when the body is not where it believes."""
+_EDGE = 0.7
+"""A thing has an edge: this many moves from every point where it has given, it seldom gives."""
+_EXACT, _NEARBY = 0.03, 0.6
+_MOST_POINTS = 8
 _SURPRISE = 0.005
+_RETURNS = 0.8
 _CHANGE = 0.01
 """The chance, at each visit, that a source has begun to follow another rule."""
 _INHERITED = 0.8
@@ -47,6 +55,12 @@ class Source:
     triggers: dict[int, float] = field(default_factory=dict)
     """By place, for those that have not been entered since it was taken."""
     fired: dict[int, float] = field(default_factory=dict)
+    wide: bool = False
+    """Whether it is one side of a thing that is spent from all sides at once."""
+    found: int = 0
+    """When the thing was first met, from any side."""
+    points: list[complex] = field(default_factory=list)
+    """Where it has lately given."""
     _cumulative: Transient[list[list[float]]] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -69,13 +83,20 @@ class Source:
             for clock in (0, 1)
         ]
         total = sum(map(sum, delays))
-        return cls(outcome, [time, time], [[each / total for each in row] for row in delays])
+        return cls(
+            outcome, [time, time], [[each / total for each in row] for row in delays], found=time
+        )
 
     @property
     def missing(self) -> float:
         """How much likelier it is to be gone for long than to come back; 0 if it is not."""
         gone = sum(each[-1] - each[_LONG - 1] for each in self._cumulative)
         return max(2 * gone - 1, 0) * self.sought
+
+    @property
+    def returns(self) -> bool:
+        """Whether it is far likelier to come back soon than to stay away."""
+        return sum(each[_LONG - 1] for each in self._cumulative) > _RETURNS
 
     def chance(self, time: int) -> float:
         """Return the chance that it is ready at some time."""
@@ -85,6 +106,28 @@ class Source:
             + shared[bisect.bisect(DELAYS, time - second) - 1]
             + sum(self.fired.values())
         )
+
+    def cover(self, point: complex) -> float:
+        """Return how far a point counts as one at which it gives."""
+        distance = min((abs(point - each) for each in self.points), default=0.0)
+        return 1.0 if distance < _EXACT else max(1 - distance / _EDGE, 0.1)
+
+    def exact(self, point: complex) -> bool:
+        """Tell whether it has always given at this very point, as a cell of a lattice does."""
+        return all(abs(point - each) < _EXACT for each in self.points)
+
+    def give(self, point: complex, sides: Sequence[Source]) -> None:
+        """Note a point at which it gave. Two that are under a move apart show one wide thing."""
+        known = (each for source in (self, *sides) for each in source.points)
+        self.wide |= any(_EXACT < abs(point - each) < 0.9 for each in known)
+        self.wide |= any(side.wide for side in sides)
+        self.points = [*self.points[1 - _MOST_POINTS :], point]
+        if self.wide:
+            own, shared = self.delays
+            merged = [first + second for first, second in zip(own, shared, strict=True)]
+            self.delays = [[0.0] * len(DELAYS), [p / sum(merged) for p in merged]]
+            self.triggers, self.fired = {}, {}
+            self.restored()
 
     def suspect(self, places: Sequence[int]) -> None:
         """Add the hypotheses that a visit to one of these places brings it back."""
@@ -98,9 +141,13 @@ class Source:
         if place in self.triggers:
             self.fired[place] = self.triggers.pop(place)
 
-    def observe(self, time: int, *, ready: bool, entered: Sequence[int] = ()) -> None:
+    def observe(
+        self, time: int, point: complex, *, ready: bool, entered: Sequence[int] = ()
+    ) -> None:
         """Learn from a visit. `entered` are the places that may have brought it back."""
-        if_ready, if_not = (1 - _MISS, _SURPRISE) if ready else (_MISS, 1 - _SURPRISE)
+        cover = self.cover(point)
+        miss = _MISS if cover == 1 else 1 - _NEARBY * cover
+        if_ready, if_not = (1 - _MISS, _SURPRISE) if ready else (miss, 1 - _SURPRISE)
         delays = [
             [
                 p * (if_ready if delay <= time - start else if_not)
@@ -128,6 +175,13 @@ class Source:
         self.restored()
         if not ready:
             self.failed = time
+
+    def follow(self, side: Source) -> None:
+        """Take over what another side of the same thing has shown of its delay."""
+        if side.wide:
+            self.wide, self.triggers, self.fired = True, {}, {}
+            self.delays = [list(row) for row in side.delays]
+            self.restored()
 
     def take(self, time: int) -> None:
         """Start its clocks and its triggers again."""
