@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>eca_ros</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>Robots that learn from their own interactions: the ECA and EEL architectures.</description>
   <maintainer email="eca_ros@example.invalid">The eca_ros project</maintainer>
   <license file="LICENSE">Apache-2.0</license>

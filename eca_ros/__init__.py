@@ -4,7 +4,7 @@ import pkgutil
 
 # The generated `eca_ros.msg` may be installed apart from these sources.
 __path__ = pkgutil.extend_path(__path__, __name__)
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 from eca_ros.catalog import load_agent, make_agent, make_world, save_agent
 from eca_ros.enaction.agent import Agent, StatefulAgent

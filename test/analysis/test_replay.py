@@ -197,8 +197,7 @@ def test_this_version_is_never_rebuilt_past_a_difference(tmp_path, replay, loop)
     assert not (tmp_path / "then.eca").exists()
 
 
-def test_the_first_releases_bag_gives_back_its_agent(tmp_path, replay, monkeypatch):
-    monkeypatch.setattr("eca_ros.analysis.replay.__version__", "9.0.0")
+def test_the_first_releases_bag_gives_back_its_agent(tmp_path, replay):
     bag = Path(__file__).parents[1] / "fixtures/format-1/bag"
     status, out, _ = replay(bag, "--until", 50, "--save", tmp_path / "then.eca")
     assert (status, "Recorded by eca_ros 0.1.0" in out) == (0, True)
