@@ -92,11 +92,18 @@ def test_the_turtlebot():
 
 
 @pytest.mark.parametrize(("game", "room"), [("stripes", 20), ("lorenz", 3)])
-def test_sampling_fires_only_where_memory_is_tight(game, room):
+@pytest.mark.parametrize("name", ["eel", "eel-paper"])
+def test_sampling_fires_only_where_memory_is_tight(name, game, room):
     def selection(**limits):
-        return play("eel-paper", game, 3000, limits)[1].knowledge()["selection"]
+        return play(name, game, 3000, limits)[1].knowledge()["selection"]
 
-    tight = selection(policy_memory=room)
-    print(f"\n{game} {tight}")
-    assert 0 < tight["replacements"] <= tight["contests"]
-    assert selection()["contests"] < tight["contests"] / 100
+    tight, roomy = selection(policy_memory=room), selection()
+    print(f"\n{name} {game} {tight} {roomy}")
+    if (name, game) == ("eel-paper", "stripes"):
+        # The paper weighs a newcomer against a utility that has only decayed since its own
+        # admission, so it lets every one in. Its default memory fills once in a long while.
+        assert 0 < tight["replacements"] <= tight["contests"]
+        assert roomy["contests"] < tight["contests"] / 100
+    else:
+        assert 0 < tight["replacements"] < tight["contests"]
+        assert roomy["contests"] == 0
