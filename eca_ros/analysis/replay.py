@@ -30,7 +30,7 @@ class Choice(NamedTuple):
     explanation: Explanation | None
 
 
-class Difference(NamedTuple):
+class Divergence(NamedTuple):
     """The first step at which a replay and its recording part."""
 
     step: int
@@ -54,7 +54,7 @@ class Replay:
     """How many steps the agent has learned."""
     decided: bool = False
     """Whether the bag holds any decision of this run."""
-    difference: Difference | None = None
+    difference: Divergence | None = None
     lacks: str = ""
     """What kept the replay from going on."""
 
@@ -114,7 +114,7 @@ class Replay:
         if self.difference:  # It no longer chooses, and has no reasons to show.
             self.lacks = f"at step {step:,}, {what}"
         else:
-            self.difference = Difference(
+            self.difference = Divergence(
                 step, what, recorded, Choice(agent.intend(), agent.explain())
             )
 

@@ -164,20 +164,20 @@ def set_up_run(args: argparse.Namespace, *, for_the_eye: bool) -> RunSetup:
 
 def _make_both(args: argparse.Namespace) -> tuple[World, Agent]:
     settings = read_settings(args.set)
-    world_keys = catalog.world_class(args.world)[0].Parameters.declarations()
+    of_world = catalog.world_class(args.world)[0].Parameters
     bare = settings[""]
-    for_world = {key: value for key, value in bare.items() if key in world_keys}
+    for_world = {key: value for key, value in bare.items() if of_world.knows(key)}
     world = catalog.make_world(args.world, seed=args.seed, **{**for_world, **settings["world"]})
     saved = args.load and (args.load / _AGENT_FILE if args.load.is_dir() else args.load)
     loaded = saved and catalog.load_agent(saved, world.coupling, agent=args.agent)
     name = loaded.name if loaded else args.agent or catalog.default_agent(world.coupling)
-    agent_keys = catalog.agent_class(name).Parameters.declarations()
+    of_agent = catalog.agent_class(name).Parameters
     for key in bare:
-        if key in agent_keys and key in world_keys:
+        if of_agent.knows(key) and key in for_world:
             raise InputError(f"both have a parameter {key!r}; say agent.{key} or world.{key}")
-        if key not in agent_keys and key not in world_keys:
-            raise unknown("parameter", key, [*world_keys, *agent_keys])
-    for_agent = {key: value for key, value in bare.items() if key in agent_keys} | settings["agent"]
+        if not of_agent.knows(key) and key not in for_world:
+            raise unknown("parameter", key, [*of_world.declarations(), *of_agent.declarations()])
+    for_agent = {key: bare[key] for key in bare if key not in for_world} | settings["agent"]
     if loaded and for_agent:
         raise InputError(f"a saved agent keeps its parameters; leave out {', '.join(for_agent)}")
     if loaded:

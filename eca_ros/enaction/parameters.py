@@ -111,14 +111,23 @@ class Parameters:
         }
 
     @classmethod
+    def knows(cls, name: str) -> bool:
+        """Say whether this is the name of a parameter, or once was."""
+        return name in cls.retired or any(each.name == name for each in fields(cls))
+
+    @classmethod
+    def present_name(cls, name: str) -> str:
+        """Return what a parameter is called today. One that is unknown or has gone is refused."""
+        if not cls.knows(name):
+            raise unknown("parameter", str(name), cls.declarations())
+        if (present := cls.retired.get(name, name)) is None:
+            raise InputError(f"the parameter {name!r} has been removed; the changelog says why")
+        return present
+
+    @classmethod
     def of(cls: type[P], settings: Mapping[str, Any]) -> P:
         """Return these parameters with `settings` in place of the defaults."""
-        names = [each.name for each in fields(cls)]
-        settings = {cls.retired.get(name) or name: value for name, value in settings.items()}
-        for name in settings:
-            if name not in names:
-                raise unknown("parameter", str(name), names)
-        return cls(**settings)
+        return cls(**{cls.present_name(name): value for name, value in settings.items()})
 
     @classmethod
     def migrate(cls, saved: Mapping[str, Any]) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from eca_ros import catalog
 from eca_ros.enaction.errors import InputError, unknown, within
-from eca_ros.enaction.parameters import Declaration, Value
+from eca_ros.enaction.parameters import Parameters, Value
 from eca_ros.enaction.world import World
 from eca_ros.experiments.inputs import files_read
 from eca_ros.experiments.sweep_file import (
@@ -53,7 +53,7 @@ class Variant(NamedTuple):
         return " ".join([self.label, *shown])
 
 
-class Condition(NamedTuple):
+class SweepCondition(NamedTuple):
     """One row of the table, and the trials that it pools."""
 
     agent: Variant
@@ -71,7 +71,7 @@ class Condition(NamedTuple):
 class Design:
     """A sweep that is checked and ready to run."""
 
-    conditions: list[Condition]
+    conditions: list[SweepCondition]
     scores: list[ScoreColumn]
     """Those to show in the table and the plots; empty for all."""
     files: Sequence[str] = ()
@@ -95,7 +95,7 @@ def load_design(path: Path) -> Design:
 def make_design(sweep: SweepFile, folder: Path) -> Design:
     """Cross the agents, the worlds, the parameters' values and the seeds."""
     expansion = _Expansion(sweep, folder)
-    conditions: dict[tuple[str, str], Condition] = {}
+    conditions: dict[tuple[str, str], SweepCondition] = {}
     runs = 0
     for entry in sweep.worlds:
         with at_line(entry.line):
@@ -131,7 +131,7 @@ class _Expansion:
         """For each of the sweep's own parameters, the side that has taken it."""
         self._known: dict[str, None] = {}
 
-    def conditions(self, entry: WorldEntry) -> Iterator[Condition]:
+    def conditions(self, entry: WorldEntry) -> Iterator[SweepCondition]:
         sweep = self._sweep
         samples: dict[tuple[Value, ...], World] = {}
         for world in self._variants("world", entry):
@@ -154,7 +154,7 @@ class _Expansion:
                     Trial(agent.name, agent.parameters, world.name, parameters, seed, *shared)
                     for seed, parameters in repeats
                 ]
-                yield Condition(agent, world, trials)
+                yield SweepCondition(agent, world, trials)
 
     def check_all_used(self) -> None:
         for key, axis in self._sweep.parameters.items():
@@ -176,9 +176,8 @@ class _Expansion:
     def _variants(self, side: str, entry: Entry) -> list[Variant]:
         name = entry.name if entry.name in catalog.WORLDS else self._locate(entry.name)
         kind = catalog.agent_class(name) if side == "agent" else catalog.world_class(name)[0]
-        declared = kind.Parameters.declarations()
-        axes = self._inherited(side, declared) | entry.parameters
-        values = {key: _read(key, axis, declared) for key, axis in axes.items()}
+        axes = self._inherited(side, kind.Parameters) | entry.parameters
+        values = {key: _read(key, axis, kind.Parameters) for key, axis in axes.items()}
         _check_size(math.prod(map(len, values.values())))
         varied = tuple(key for key in values if len(values[key]) > 1)
         own = (_assignment(key, values[key][0]) for key in entry.parameters if key not in varied)
@@ -190,13 +189,13 @@ class _Expansion:
             variants.append(Variant(label, name, settings, located, varied))
         return variants
 
-    def _inherited(self, side: str, declared: Mapping[str, Declaration]) -> dict[str, Axis]:
+    def _inherited(self, side: str, kind: type[Parameters]) -> dict[str, Axis]:
         """Return those of the sweep's own parameters that an agent or a world has."""
-        self._known |= dict.fromkeys(declared)
+        self._known |= dict.fromkeys(kind.declarations())
         axes: dict[str, Axis] = {}
         for given, axis in self._sweep.parameters.items():
             key = given.removeprefix(f"{side}.")
-            if key in declared:
+            if kind.knows(key):
                 with at_line(axis.line):
                     if self._takers.setdefault(given, side) != side:
                         raise InputError(f"both have {key!r}; say agent.{key} or world.{key}")
@@ -220,11 +219,10 @@ class _Expansion:
         return text
 
 
-def _read(key: str, axis: Axis, declared: Mapping[str, Declaration]) -> list[Value]:
+def _read(key: str, axis: Axis, kind: type[Parameters]) -> list[Value]:
     with at_line(axis.line):
-        if key not in declared:
-            raise unknown("parameter", key, declared)
-        values = [declared[key].read(key, text) for text in axis.values]
+        declaration = kind.declarations()[kind.present_name(key)]
+        values = [declaration.read(key, text) for text in axis.values]
         if len(set(values)) < len(values):
             raise InputError(f"{key} has the same value twice")
         return values

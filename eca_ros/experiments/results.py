@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from eca_ros.analysis.runs.independence import independent
 from eca_ros.analysis.spreadsheet import csv_text
 from eca_ros.analysis.statistics import Estimate, estimate, proportion
-from eca_ros.experiments.design import Condition, Design
+from eca_ros.experiments.design import Design, SweepCondition
 from eca_ros.experiments.sweep_file import ScoreColumn
 from eca_ros.experiments.trial import TrialResult
 from eca_ros.storage.atomic import replace_file
@@ -28,7 +28,7 @@ WAITS = ("settled_step", "settled_since_swap")
 class ConditionSummary(NamedTuple):
     """What the runs of one condition say together."""
 
-    condition: Condition
+    condition: SweepCondition
     outcomes: list[TrialResult]
     scores: dict[str, Estimate]
     curves: dict[str, Curve]
@@ -116,7 +116,7 @@ def write_tables(summaries: list[ConditionSummary], folder: Path) -> list[Path]:
     return [folder / name for name in tables]
 
 
-def _counted(condition: Condition, outcomes: list[TrialResult]) -> list[int]:
+def _counted(condition: SweepCondition, outcomes: list[TrialResult]) -> list[int]:
     done = [index for index, outcome in enumerate(outcomes) if not outcome.error]
     runs = [
         (

@@ -11,7 +11,7 @@ from typing import Any
 
 from eca_ros import catalog
 from eca_ros.eel.discovery.cycles import HISTORY
-from eca_ros.eel.discovery.signal import Event, Forecast, RhythmLearner
+from eca_ros.eel.discovery.signal import Event, NextPeak, RhythmLearner
 from eca_ros.eel.discovery.text import TextLearner
 from eca_ros.eel.parameters import DiscoveryParameters
 from eca_ros.enaction.agent import Agent
@@ -23,7 +23,7 @@ from eca_ros.nodes.status import OK, WARN, Condition, steady_timer
 from eca_ros.nodes.support import topics
 from eca_ros.storage.messages.fields import FieldReader
 from eca_ros.worlds.signal.file import MAX_SAMPLE
-from eca_ros.worlds.streams.stream import Alphabet, TopicParameters, as_name
+from eca_ros.worlds.streams.stream import SymbolTable, TopicParameters, as_name
 from eca_ros.worlds.streams.world import READ, reading
 
 _SEARCH = 0.2
@@ -53,11 +53,11 @@ class Discover(BaseNode):
         self._patterns = self.create_publisher(Knowledge, "~/patterns", topics.LATCHED)
         self._agent: Agent | None = None
         self._learner: RhythmLearner | TextLearner | None = None
-        self._alphabet = Alphabet()
+        self._alphabet = SymbolTable()
         self._stamps: deque[int] = deque(maxlen=2 * HISTORY)
         self._heard = self._revised = 0
         self._sample = 0.0
-        self._missed: Forecast | None = None
+        self._missed: NextPeak | None = None
         self._cycling = False
         self._search = steady_timer(self, _SEARCH, self._subscribe)
         steady_timer(self, _REFRESH, self._publish_patterns)
@@ -106,7 +106,7 @@ class Discover(BaseNode):
         if isinstance(self._learner, RhythmLearner):
             self._publish_cycles(self._learner.found, self._learner.overdue)
 
-    def _publish_cycles(self, events: list[Event], overdue: Forecast | None) -> None:
+    def _publish_cycles(self, events: list[Event], overdue: NextPeak | None) -> None:
         for event in events:
             self._cycling = True
             message = self._cycle(event.time, event.expected, event.next)
@@ -120,7 +120,7 @@ class Discover(BaseNode):
             message.unexpected = message.missing = True
             self._surprises.publish(message)
 
-    def _cycle(self, time: float, expected: Forecast | None, following: Forecast | None) -> Any:
+    def _cycle(self, time: float, expected: NextPeak | None, following: NextPeak | None) -> Any:
         stamps = self._stamps
         span = min(len(stamps) - 1, _PACE)
         seconds = (stamps[-1] - stamps[-1 - span]) / span / 1e9

@@ -65,6 +65,7 @@ def test_a_saved_agent_goes_on_or_is_evaluated(run):
         ("rnu", "did you mean 'run'"),
         ("run --set nosie=1", "did you mean 'noise'"),
         ("run --set agent.noise=1", "unknown parameter 'noise'"),
+        ("run --set trail=5", "'trail' has been removed"),
         ("run --set noise=2", "noise must be"),
         ("run --set noise", "KEY=VALUE"),
         ("run --steps -1", "--steps must be at least 1"),
@@ -182,3 +183,8 @@ def test_json_is_brief_unless_all_knowledge_is_asked_for(capsys):
     assert brief.count("\n") < 300
     assert json.loads(brief)["knowledge_sizes"]["composites"] == len(composites) > 20
     assert json.loads(brief)["knowledge"]["composites"] == composites[:20]
+
+
+def test_a_renamed_parameter_is_taken_under_its_old_name(run):
+    run("--steps", "5", "--set", "sequence_foresight=0.5", "--out", "out")
+    assert load_agent("out/agent.eca").parameters.sequence_discount == 0.5

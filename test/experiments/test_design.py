@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from eca_ros import InputError
+from eca_ros.eca.agent import EcaParameters
 from eca_ros.experiments.design import load_design, make_design
 from eca_ros.experiments.journal import fingerprint
 from eca_ros.experiments.sweep_file import parse_sweep, read_sweep
@@ -198,3 +199,14 @@ def test_an_environment_in_a_file_beside_the_sweep_runs_and_counts_as_its_code(t
 def test_a_file_that_powershell_saved_as_utf_16_reads_the_same(design, tmp_path):
     (tmp_path / "wide.yaml").write_text(CLEAN, encoding="utf-16")
     assert load_design(tmp_path / "wide.yaml").trials == design(CLEAN).trials
+
+
+@pytest.mark.parametrize(
+    "text", ["agents: [{name: eca, KEY: 0.5}]", "agents: [eca]\nparameters: {KEY: 0.5}"]
+)
+def test_a_renamed_parameter_is_taken_and_a_removed_one_is_named(design, text):
+    text += "\nworlds: [small_loop]"
+    (trial,) = design(text.replace("KEY", "sequence_foresight")).trials
+    assert EcaParameters.of(trial.agent_parameters).sequence_discount == 0.5
+    with pytest.raises(InputError, match="'comfort' has been removed"):
+        design(text.replace("KEY", "comfort"))

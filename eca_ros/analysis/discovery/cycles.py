@@ -11,14 +11,14 @@ import numpy as np
 from eca_ros.analysis.discovery.findings import Findings
 from eca_ros.analysis.page.packing import numbers
 from eca_ros.eel.discovery.parsing import Floats
-from eca_ros.eel.discovery.signal import Forecast, RhythmLearner
+from eca_ros.eel.discovery.signal import NextPeak, RhythmLearner
 from eca_ros.eel.learner import EelAgent
 from eca_ros.enaction.loop import live
 from eca_ros.worlds.streams.stream import Stream
 from eca_ros.worlds.streams.world import StreamWorld
 
 _MOST_DRAWN = 1_000_000
-_UNFORESEEN = Forecast(math.nan, math.nan)
+_UNFORESEEN = NextPeak(math.nan, math.nan)
 
 
 def find_cycles(agent: EelAgent, stream: Stream) -> Findings:

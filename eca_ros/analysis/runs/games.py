@@ -17,7 +17,7 @@ BASELINE = "fixed-delay"
 _BASELINE_POINTS = 200
 
 
-class Stream(NamedTuple):
+class GameStream(NamedTuple):
     """The stripes or samples of a game, and where in them the agent stood after each row."""
 
     unit: str
@@ -25,14 +25,14 @@ class Stream(NamedTuple):
     reached: NDArray[np.int64]
 
 
-def stream_of(trace: Trace) -> Stream | None:
+def stream_of(trace: Trace) -> GameStream | None:
     """Return the stream that a run sensed, if it sensed one."""
     senses = trace.coupling.senses if trace.coupling else ""
     if trace.offers("pass", "miss") and "argument_2" in trace.columns and senses != "signal":
         return _stripes(trace)
     if senses == "signal" or (not senses and trace.offers("wait", "covered")):
         counts = trace.sensed_spans[:, 1]
-        return Stream("samples", trace.sensed[_indices(trace, counts)], np.cumsum(counts))
+        return GameStream("samples", trace.sensed[_indices(trace, counts)], np.cumsum(counts))
     return None
 
 
@@ -42,13 +42,13 @@ def _indices(trace: Trace, counts: NDArray[np.int64]) -> NDArray[np.int64]:
     return np.asarray(np.repeat(offsets, counts) + np.arange(counts.sum()))
 
 
-def _stripes(trace: Trace) -> Stream:
+def _stripes(trace: Trace) -> GameStream:
     """Join the part of each view that the next interaction consumed, and the whole last view."""
     views = trace.sensed_spans[:, 1]
     asked = np.nan_to_num(trace.columns["argument_1"] + trace.columns["argument_2"])
     consumed = np.minimum(np.maximum(asked[1:], 1).astype(np.int64), views[:-1])
     items = trace.sensed[_indices(trace, np.append(consumed, views[-1]))]
-    return Stream("stripes", items, np.append(0, np.cumsum(consumed)))
+    return GameStream("stripes", items, np.append(0, np.cumsum(consumed)))
 
 
 def fixed_delay(trace: Trace, samples: int) -> list[tuple[int, dict[str, float]]]:

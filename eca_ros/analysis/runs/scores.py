@@ -33,7 +33,7 @@ class Scored:
     """A run with its scores."""
 
     trace: Trace
-    stream: games.Stream | None
+    stream: games.GameStream | None
     scores: dict[str, float] = field(default_factory=dict)
     curves: dict[str, Curve] = field(default_factory=dict)
     baseline: dict[str, float] = field(default_factory=dict)

@@ -32,7 +32,7 @@ _SHARPNESS = 6
 """Each method's weight in the forecast is its recent error to minus this power."""
 
 
-class Forecast(NamedTuple):
+class NextPeak(NamedTuple):
     """When the next peak should come, in samples from 0."""
 
     time: float
@@ -44,9 +44,9 @@ class Event(NamedTuple):
     """A cycle's peak."""
 
     time: float
-    expected: Forecast | None
+    expected: NextPeak | None
     unexpected: bool
-    next: Forecast
+    next: NextPeak
 
 
 class Cycles(Representation):
@@ -84,7 +84,7 @@ class Cycles(Representation):
 class _Pending(NamedTuple):
     """The present forecast, with what is needed to learn from it."""
 
-    forecast: Forecast
+    forecast: NextPeak
     intervals: list[float]
     """By autoregression, by the last interval, and from memory."""
     neighbours: list[tuple[Pattern, float]]
@@ -137,7 +137,7 @@ class RhythmLearner(Learner):
         self._held = list(self.policies)
 
     @property
-    def overdue(self) -> Forecast | None:
+    def overdue(self) -> NextPeak | None:
         """The forecast of a peak that would by now have been seen, had it come in time."""
         forecast = self._pending and self._pending.forecast
         late = forecast and self._cycles.finder.clear_until() > forecast.time + forecast.tolerance
@@ -202,7 +202,7 @@ class RhythmLearner(Learner):
         """Add the interval that it predicts."""
         return {"interval": round(policy.vector[0], 1)}
 
-    def _judge(self, interval: float, time: float, expected: Forecast) -> bool:
+    def _judge(self, interval: float, time: float, expected: NextPeak) -> bool:
         """Note an interval, and say whether it was unexpected."""
         upset, self._upset, late = self._upset, None, time - expected.time
         unexpected = abs(late) > expected.tolerance
@@ -235,7 +235,7 @@ class RhythmLearner(Learner):
             neighbours = list(zip(held, weights.tolist(), strict=True))
         shares = [(loss + 1e-9) ** -_SHARPNESS for loss in self._losses]
         interval = sum(a * b for a, b in zip(shares, predicted, strict=True)) / sum(shares)
-        return _Pending(Forecast(time + interval, self._tolerance(interval)), predicted, neighbours)
+        return _Pending(NextPeak(time + interval, self._tolerance(interval)), predicted, neighbours)
 
     def _tolerance(self, interval: float) -> float:
         if len(self._errors) < _LEAST_ERRORS:

@@ -34,7 +34,7 @@ RESCALING = 8
 """Periods after which the size of a typical rise is worked out again."""
 
 
-class Plan(NamedTuple):
+class Schedule(NamedTuple):
     """What to do after one valley."""
 
     valley: int
@@ -44,7 +44,7 @@ class Plan(NamedTuple):
     forecast: timing.Rise | None = None
 
 
-_NO_PLAN = Plan(0)
+_NO_PLAN = Schedule(0)
 
 
 class SignalLearner(Learner):
@@ -59,7 +59,7 @@ class SignalLearner(Learner):
     pattern_forgetting = 0.94
     beta = 0.9
 
-    _plan: Plan
+    _plan: Schedule
     _start: float
     """When the plan is due, or 0."""
     _trial: tuple[float, float] | None
@@ -176,19 +176,19 @@ class SignalLearner(Learner):
             duration += share * length
         self._extrema.expect(swing / total, duration / total)
 
-    def _make_plan(self, valley: int) -> Plan:
+    def _make_plan(self, valley: int) -> Schedule:
         signal, learning = self._extrema, self.agent.learning
         grounds = self.working.grounds + signal.fall
         if signal.direction < 0 and signal.turn_time:
             grounds.append(signal.half_period())
         if len(grounds) < 2:
-            return Plan(valley)
+            return Schedule(valley)
         rise = timing.forecast(self.policies, logarithms(grounds[-2:]))
         if rise.probability < UNLIKELY and not (learning and abs(self._draw - 0.5) < RETRY / 2):
-            return Plan(valley)
+            return Schedule(valley)
         side = (1 if self._draw > 0.5 else -1) * learning
         delay = rise.phase * rise.duration + side * max(0.5, SPREAD * rise.duration)
-        return Plan(valley, max(delay, 1.0), side, rise)
+        return Schedule(valley, max(delay, 1.0), side, rise)
 
     def _advance(self, step: float) -> None:
         """Move the phases, but only once the steps amount to something: most cancel out."""

@@ -35,7 +35,7 @@ def as_name(value: float | str) -> str:
     return value if isinstance(value, str) else f"{value:.15g}"
 
 
-class Alphabet:
+class SymbolTable:
     """Numbers words or labels from 0, as they are met."""
 
     def __init__(self) -> None:
@@ -69,7 +69,7 @@ class Stream:
     @classmethod
     def of_names(cls, names: Iterable[str]) -> Stream:
         """Return the stream in which each name is a symbol."""
-        alphabet = Alphabet()
+        alphabet = SymbolTable()
         return cls("symbols", np.fromiter(map(alphabet.number, names), np.int32), alphabet.names)
 
     def spell(self, symbols: Iterable[float]) -> str | list[str]:
