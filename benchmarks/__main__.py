@@ -1,6 +1,7 @@
 """Run every benchmark, or those that are named: `python -m benchmarks [NAME...]`."""
 
 import argparse
+import os
 import pkgutil
 import subprocess
 import sys
@@ -22,6 +23,8 @@ def main() -> int:
         command = [sys.executable, "-c", f"from benchmarks.{name} import main; main()"]
         if subprocess.run(command, cwd=folder.parent, check=False).returncode:
             failed.append(name)
+        spent = os.times()
+        print(f"\n{spent.children_user + spent.children_system:.0f} CPU seconds so far", flush=True)
     if failed:
         print(f"\nFailed: {', '.join(failed)}. `make bench` installs the peers.", file=sys.stderr)
     return int(bool(failed))

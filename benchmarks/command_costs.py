@@ -4,12 +4,11 @@
 """
 
 import math
-import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+from benchmarks._processes import ECA, cost
 from eca_ros.cli.output import print_table
 
 LOOP = """
@@ -38,16 +37,6 @@ CASES = {
 }
 
 
-def cost(folder: Path, *words: object) -> tuple[float, float]:
-    """Return the CPU seconds and the peak megabytes of Python with these arguments."""
-    command = [sys.executable, *map(str, words)]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"{command} failed")
-    return usage.ru_utime + usage.ru_stime, round(usage.ru_maxrss / 1024)
-
-
 def write_inputs(folder: Path) -> None:
     """Write a 20 MB table of times and levels, and a world with 20,000 interactions."""
     with (folder / "table.csv").open("w") as file:
@@ -63,12 +52,12 @@ def main(names: list[str] | None = None) -> None:
         write_inputs(folder := Path(temporary))
         for name in names or CASES:
             world, steps = CASES[name]
-            loop, _ = cost(folder, "-c", LOOP, world, steps)
+            loop, _ = cost(sys.executable, "-c", LOOP, world, steps, folder=folder)
             commands = {"run": (world, "--steps", steps, "--out", name)}
             if steps > 20:
                 commands["replay"] = (name,)
             for command, words in commands.items():
-                seconds, megabytes = cost(folder, "-m", "eca_ros", command, *words)
+                seconds, megabytes = cost(*ECA, command, *words, folder=folder)
                 rows.append((name, f"eca {command}", loop, seconds, seconds / loop, megabytes))
     print_table(rows, ("case", "command", "loop, s", "command, s", "ratio", "peak MB"))
 

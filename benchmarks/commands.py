@@ -1,4 +1,4 @@
-"""How soon the `eca` command starts and stops, and what recording a run costs."""
+"""How soon the `eca` command starts, ends a short run, and stops, by the wall clock."""
 
 import os
 import signal
@@ -8,10 +8,10 @@ import sys
 import tempfile
 import time
 
+from benchmarks._processes import ECA
 from eca_ros.cli.output import print_table
 
-ECA = [sys.executable, "-m", "eca_ros"]
-REPEATS = 5
+REPEATS = 3
 
 
 def whole(words: list[str]) -> float:
@@ -48,7 +48,7 @@ def main() -> None:
         "eca --help": ([*ECA, "--help"], REPEATS),
         "eca run, 1,000 steps with bag and report": ([*ECA, "run"], REPEATS),
         "eca run stripes, a whole game": ([*ECA, "run", "stripes"], 1),
-        "eca run turtlebot, 1,000 steps": ([*ECA, "run", "turtlebot"], 1),
+        "eca run turtlebot, 200 steps": ([*ECA, "run", "turtlebot", "--steps", "200"], 1),
         "eca demo, 1,000 steps": ([*ECA, "demo", "--steps", "1000"], 1),
     }
     rows = [

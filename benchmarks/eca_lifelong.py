@@ -26,15 +26,15 @@ def _seconds(agent: Agent, world: World, steps: int) -> float:
 
 
 def main() -> None:
-    """Print the speed over the first 1,000 steps of 12 lives, and later in one."""
+    """Print the speed over the first 1,000 steps of 4 lives, and later in one."""
     rows = []
     for name, place, settings in CASES:
         young = 0.0
-        for seed in range(12):
+        for seed in range(4):
             world = Relabelled(make_world(place, seed=seed, **settings), seed)
             agent = make_agent(name, world.coupling, seed=seed)
             young += _seconds(agent, world, 1000)
-        later = [steps / _seconds(agent, world, steps) for steps in (9000, 80_000, 10_000)]
-        speeds = (12_000 / young, later[0], later[2])
+        later = [steps / _seconds(agent, world, steps) for steps in (9000, 15_000, 5000)]
+        speeds = (4000 / young, later[0], later[2])
         rows.append((name, f"{place} {settings or ''}", *(round(each, -2) for each in speeds)))
-    print_table(rows, ("agent", "world", "to 1,000", "to 10,000", "90,000 to 100,000"))
+    print_table(rows, ("agent", "world", "to 1,000", "to 10,000", "25,000 to 30,000"))

@@ -21,10 +21,10 @@ def seconds(name: str, game: str, **settings: int) -> float:
 
 
 def main() -> None:
-    """Play each game at the paper's length, and at five times that."""
+    """Play each game at the paper's length, and at twice that."""
     rows = []
     for game, length, default, agents in GAMES:
         for name in agents:
-            whole, long = (seconds(name, game, **{length: n * default}) for n in (1, 5))
+            whole, long = (seconds(name, game, **{length: n * default}) for n in (1, 2))
             rows.append([game, name, whole, long / whole])
-    print_table(rows, ["game", "agent", "seconds", "5 times as long takes"])
+    print_table(rows, ["game", "agent", "seconds", "twice as long takes"])

@@ -7,7 +7,6 @@ learn. A peer only has to meet it with its greedy policy, in a separate run whos
 from __future__ import annotations
 
 import random
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
@@ -28,7 +27,7 @@ CHECK_EVERY = 2048
 """One rollout of PPO, whose settings are the library's defaults."""
 PPO_HISTORY, Q_HISTORY = 8, 4
 Q_RATE, Q_DISCOUNT, Q_EXPLORATION = 0.1, 0.95, 0.1
-SEEDS, PPO_SEEDS = range(1000, 1020), range(1000, 1003)
+SEEDS, Q_SEEDS, PPO_SEEDS = range(1000, 1020), range(1000, 1008), range(1000, 1003)
 
 Progress = Iterator[tuple[int, int, Mapping[str, float]]]
 """The steps and the bumps of learning so far, and the scores that they have bought."""
@@ -150,14 +149,12 @@ def main() -> None:
     learners = {
         "eca": (partial(ours, "eca"), SEEDS),
         "eca-paper": (partial(ours, "eca-paper"), SEEDS),
-        "tabular Q": (tabular_q, SEEDS),
+        "tabular Q": (tabular_q, Q_SEEDS),
         "PPO": (ppo, PPO_SEEDS),
     }
-    began = time.process_time()
     results = {
         name: [costs(run(seed)) for seed in seeds] for name, (run, seeds) in learners.items()
     }
     for goal, title in enumerate(("until touring at 2.0", "until 2.0, touring or not")):
         report(title, {name: [each[goal] for each in runs] for name, runs in results.items()})
     print(f"Means. A run that never did counts what it spent in {BUDGET:,} steps.")
-    print(f"This took {time.process_time() - began:.0f} s of CPU.")

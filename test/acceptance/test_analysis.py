@@ -9,7 +9,8 @@ from mcap.reader import make_reader
 from mcap_ros2.decoder import DecoderFactory
 from recordings import altered, messages, write
 
-from benchmarks.analysis import ECA, STEPS, analyze, lengthen, record
+from benchmarks._processes import ECA
+from benchmarks.analysis import STEPS, analyze, lengthen, record
 from eca_ros.storage.bags.reader import Bag
 
 pytestmark = pytest.mark.acceptance
