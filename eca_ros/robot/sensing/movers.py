@@ -18,7 +18,8 @@ _NEAR = 1.0
 _INTRUSION = 0.12
 _SIZE = 0.35
 _FEWEST = 3
-_NEIGHBOURS = np.arange(-3, 4)[:, None]
+_SIDEWAYS = np.linspace(-0.05, 0.05, 11)[:, None]
+"""The metres by which errors of pose and of timing shift a still thing across the beams."""
 
 
 class Movers:
@@ -36,8 +37,7 @@ class Movers:
         self._earlier.append((pose, depths))
         then, free = self._earlier[0]
         rays = to_end(then, near) - view.origin
-        # The least of several bearings, as the edge of a still thing shifts a little too.
-        depth = free.take(degree(np.angle(rays)) + _NEIGHBOURS, mode="wrap").min(axis=0)
+        depth = free[degree(np.angle(rays) + np.arctan2(_SIDEWAYS, np.abs(rays)))].min(axis=0)
         intruders = near[np.abs(rays) < depth - _INTRUSION]
         spacing = len(intruders) // _FEWEST
         self._seen.append(intruders[::spacing] if spacing else NO_POINTS)
