@@ -28,7 +28,7 @@ class _Keyframe(NamedTuple):
     reference: ReferenceScan
 
 
-class Localization:
+class PoseTracker:
     """Tracks the pose in a frame that starts at the robot, wherever the odometry's origin is.
 
     Scans are matched against the one from the last stop, so errors add up once a motion rather

@@ -10,7 +10,7 @@ from eca_ros.enaction.motion import Motion
 from eca_ros.protocol.odometry import Bound
 from eca_ros.robot.geometry import NO_POINTS
 from eca_ros.robot.localization.odometry import Odometry
-from eca_ros.robot.localization.pose import Localization
+from eca_ros.robot.localization.pose import PoseTracker
 from eca_ros.robot.perception import NO_RETURNS
 from eca_ros.robot.profile import Profile
 from eca_ros.robot.sensing.freshness import MAX_AGE, Freshness
@@ -64,7 +64,7 @@ class Senses:
     @property
     def carried(self) -> bool:
         """Whether the robot has been moved elsewhere without its wheels."""
-        return self._localization is not None and self._localization.lost
+        return self._tracker is not None and self._tracker.lost
 
     @property
     def offsets(self) -> tuple[float, float]:
@@ -96,7 +96,7 @@ class Senses:
         self.pose = Motion()
         self.still_view = -math.inf
         """When the newest scan was taken, if it was begun and ended at rest."""
-        self._localization: Localization | None = None
+        self._tracker: PoseTracker | None = None
         self._rest: Motion | None = None
         self._matched = -math.inf
         self._unmatched: tuple[View, Motion] | None = None
@@ -113,10 +113,10 @@ class Senses:
         continuous = self.odometry.add(self.odom_freshness.time, pose)
         if not continuous:
             self.forget()
-        if self._localization is None:
-            self._localization = Localization(pose)
-        self.pose = self._localization.pose(pose)
-        self._catch_up(self._localization)
+        if self._tracker is None:
+            self._tracker = PoseTracker(pose)
+        self.pose = self._tracker.pose(pose)
+        self._catch_up(self._tracker)
         return continuous
 
     def take_scan(self, scan: Scan, now: float) -> None:
@@ -127,7 +127,7 @@ class Senses:
         if (interval := self.scan_freshness.time - previous) < MAX_AGE:
             self.period += 0.1 * (max(interval, _SHORTEST_SWEEP) - self.period)
         self._flaw = scan.flaw(self.profile.lidar)
-        if self._flaw or self._localization is None or self.odom_freshness.trouble(now):
+        if self._flaw or self._tracker is None or self.odom_freshness.trouble(now):
             return
         view, end = View(scan, self.profile), self.scan_freshness.time
         sweep = abs(scan.time_increment) * len(scan.ranges)
@@ -135,13 +135,13 @@ class Senses:
         middle = end - (sweep / 2 if sweep < 2 * self.period else 0)
         self.newest_returns = middle, view.points
         self._waiting.append((view, middle - self.scan_delay, end - self.scan_delay))
-        self._catch_up(self._localization)
+        self._catch_up(self._tracker)
 
     def refine_pose(self) -> None:
         """Match the newest scan now. On the move, only some are matched as they come."""
-        if self._localization and self._unmatched:
-            self._localization.follow(*self._unmatched)
-            self.pose, self._unmatched = self._localization.pose(self.odometry.pose), None
+        if self._tracker and self._unmatched:
+            self._tracker.follow(*self._unmatched)
+            self.pose, self._unmatched = self._tracker.pose(self.odometry.pose), None
 
     def trouble(self, now: float) -> str:
         """Say why the senses allow no motion; empty if they do."""
@@ -160,34 +160,34 @@ class Senses:
             self.doubt_delays()
         return admitted
 
-    def _catch_up(self, localization: Localization) -> None:
+    def _catch_up(self, tracker: PoseTracker) -> None:
         """Place each scan once odometry has come for the time at which it was taken."""
         while self._waiting and self._waiting[0][1] < self.odom_freshness.time + _IN_STEP:
-            self._place(localization, *self._waiting.popleft())
+            self._place(tracker, *self._waiting.popleft())
 
-    def _place(self, localization: Localization, view: View, middle: float, end: float) -> None:
+    def _place(self, tracker: PoseTracker, view: View, middle: float, end: float) -> None:
         odometry = self.odometry.at(middle)
         moved = self.odometry.pose.since(self.odometry.at(end - self.period))
         if abs(moved.yaw) > _SMEARED:
             self._rest, self._unmatched, self.still_view = None, None, -math.inf
-            self.local_map.glimpse(view, localization.pose(odometry))
+            self.local_map.glimpse(view, tracker.pose(odometry))
             return
         resting = end - self.period - self.odometry.driven - self.odometry.lag
         noise = 5 if resting > _SURELY_STOPPED else 1
         still = resting > _BRAKING and Bound(0.002 * noise, 0.004 * noise).holds(moved)
-        self._locate(localization, view, odometry, end, still=still)
-        self.local_map.see(view, localization.pose(odometry), moving=moved.x > _CREEPING)
-        self.pose = localization.pose(self.odometry.pose)
+        self._locate(tracker, view, odometry, end, still=still)
+        self.local_map.see(view, tracker.pose(odometry), moving=moved.x > _CREEPING)
+        self.pose = tracker.pose(self.odometry.pose)
 
     def _locate(
-        self, localization: Localization, view: View, odometry: Motion, time: float, *, still: bool
+        self, tracker: PoseTracker, view: View, odometry: Motion, time: float, *, still: bool
     ) -> None:
         rested = self._rest is not None and self.at_rest
         if still and not (rested and _SAME_SPOT.holds(odometry.since(self._rest or odometry))):
-            localization.settle(view, odometry)
+            tracker.settle(view, odometry)
             self._rest, self._matched = odometry, time
         elif time - self._matched > (_MATCH_STANDING if still else _MATCH_MOVING):
-            (localization.watch if still else localization.follow)(view, odometry)
+            (tracker.watch if still else tracker.follow)(view, odometry)
             self._matched = time
         self._unmatched = None if still or self._matched == time else (view, odometry)
         self.still_view = time if still else -math.inf
