@@ -118,7 +118,7 @@ class Eca(StatefulAgent):
         labels = self.repertoire.labels
         explanation = self.timeline.explain(
             [
-                Proposal(tuple([labels[number] for number in steps]), source, round(weight, 3))
+                Proposal(tuple([labels[number] for number in steps]), source, weight)
                 for steps, source, weight in self._propositions
             ]
         )

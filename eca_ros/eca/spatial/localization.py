@@ -106,8 +106,12 @@ class Localization:
 
     def knows(self, point: complex) -> bool:
         """Tell whether that map has a place at a point."""
+        return bool(self.chart.find(self.laid(self.chart, point)))
+
+    def laid(self, chart: PlaceMap, point: complex) -> complex:
+        """Return where a point lies in the map to act on, or in the local one."""
         frame = self.frame
-        return bool(self.chart.find(frame.shift + frame.turn * point if frame else point))
+        return frame.shift + frame.turn * point if frame and chart is frame.chart else point
 
     def move(self, shift: complex, yaw: float) -> None:
         """Follow a motion of the body."""
@@ -128,11 +132,10 @@ class Localization:
         if local:
             near, fresh = recall(local, origin, target, time)
             if near and near.traces[-1].time >= frame.since:
-                if (
-                    not place
-                    or (near.entered != NEVER and place.id not in frame.chart.sources)
-                    or near.id in local.sources
-                ):
+                # The lasting map does not learn that a source was found empty, so the local one
+                # speaks for it for a while.
+                since = time - _RECENT if place and place.id in frame.chart.sources else NEVER
+                if not place or near.entered > since or near.id in local.sources:
                     return local, near, fresh
                 belief = doubted(belief, _MISMATCH)
                 for number in fresh[0][0]:
@@ -170,13 +173,7 @@ class Localization:
             elif not memory.pass_through(frame.chart, laid):
                 self.doubt("novelty", seen.time, learning=learning)
         elif frame and self.local and self._astray(frame, self.local, seen):
-            held = {self._key(each): each for each in self._hypotheses}
-            for slipped in self._slips(frame, seen.time):
-                if twin := held.get(self._key(slipped)):
-                    twin.weight, twin.since = twin.weight + slipped.weight, seen.time
-                else:
-                    self._hypotheses.append(slipped)
-            self.local = PlaceMap()  # It holds both sides of the slip.
+            self._slip_again(frame, seen.time)
         self.trail.append(seen)
         if self.local:
             if seen.before or self._new(seen) or memory.valuable(seen.number):
@@ -217,6 +214,15 @@ class Localization:
             and self._event[0] == "surprise"
             and self.memory.contradicts(frame.chart, frame.lay(seen))
         )
+
+    def _slip_again(self, frame: Hypothesis, time: int) -> None:
+        held = {self._key(each): each for each in self._hypotheses}
+        for slipped in self._slips(frame, time):
+            if twin := held.get(self._key(slipped)):
+                twin.weight, twin.since = twin.weight + slipped.weight, time
+            else:
+                self._hypotheses.append(slipped)
+        self.local = PlaceMap()  # It holds both sides of the slip.
 
     def _new(self, seen: Observation) -> bool:
         return not (self.local and self.local.find(seen.target))

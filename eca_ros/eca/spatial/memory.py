@@ -25,10 +25,11 @@ _WINDOW = 500
 _SURPRISE = 0.1
 _HAZARD = 1 / 100_000
 """The chance, for each interaction, that a place which has never changed does so."""
-_HAZARD_WHEN_STUCK = 1 / 1000
+_HAZARD_WHEN_STUCK = 1 / 250
 """A body that cannot move has nothing to lose by doubting its memory."""
 _PRIOR_TIME = 600
 _FRESH = 50
+_FEW = 5
 _MOST_SOURCES = 32
 _MOST_MAPS = 8
 _MOST_TRIGGERS = 500
@@ -55,6 +56,8 @@ class PlaceMemory:
     """The one that was used last comes last."""
     _errors: dict[Kind, tuple[float, float]]
     """By class: the rate of error, and the weight of the evidence for it."""
+    _strays: dict[int, float]
+    """By valuable outcome: the share lately met on known ground that had held no source."""
     endings: set[int]
     """The interactions that ended an episode when they were last enacted."""
     stuck: bool
@@ -62,7 +65,7 @@ class PlaceMemory:
 
     def __init__(self, repertoire: Repertoire, capacity: int) -> None:
         self._action_of, self._capacity = repertoire.action_of, capacity
-        self.endings, self.stuck = set(), False
+        self._strays, self.endings, self.stuck = {}, set(), False
         self.maps, self._errors = [PlaceMap(starts=[(0j, 1 + 0j, 1)])], {}
 
     def recall(
@@ -96,6 +99,11 @@ class PlaceMemory:
         if place and (source := chart.sources.get(place.id)):
             chance = round(min(max(source.chance(seen.time), 0.2), 0.8), 1)
             belief = doubted(belief, chance, (source.outcome,))
+        elif place and place.clear:
+            # A thing that turns up anywhere is no landmark.
+            for number, share in self._strays.items():
+                chance = round(share * simulation.chance(UNKNOWN, number), 2)
+                belief = doubted(belief, chance, (number,))
         belief, blank = doubted(belief, error), UNKNOWN
         for number in seen.before:
             belief, blank = (
@@ -146,11 +154,15 @@ class PlaceMemory:
         else:
             belief = simulation.observed(UNKNOWN, number)[0]
         chart.store(place, Trace(origin, target, belief, simulation.is_open(belief), time))
+        if valuable and learning and (place.entered != NEVER or place.id in chart.sources):
+            share = self._strays.get(number, 0.0)
+            self._strays[number] = share + ((place.id not in chart.sources) - share) / _FEW
         if valuable or place.id in chart.sources:
             self._visit(chart, place, seen)
         if moved:
             if place.entered == NEVER and abs(place.point - target) > _FITS[1]:
                 chart.centre(place, target)
+            chart.tread(place, target, time)
             self.enter(chart, place, seen)
             self._write_back(chart, seen)
         elif place.entered == NEVER:

@@ -27,6 +27,10 @@ _ARRIVAL = 1 / 60_000
 """The chance, for each interaction, that something good comes to a place."""
 _FRUITLESS = 200
 """With a living to make, new places lose worth this long after the last find."""
+_MARGINAL = 30
+"""The margins of known ground lose value this long after the body was last on wholly new ground."""
+_SHARPNESS = 8
+"""The power of its distance from trodden ground by which a point counts as new."""
 _OVERLOOKED = 0.25
 _ALONG_SIGHT = 0.25
 
@@ -153,7 +157,8 @@ class Motivation:
         success = self.simulation.forecast(belief, approach.action).success
         gain, cost = self._interest * min(success, 1 - success), probe.loss + self.approaches.price
         if gain > cost:
-            gain *= place.novelty if place and mapped else 1
+            if mapped or not local:
+                gain *= self._curiosity(chart, place, target, time) / self._interest
             gain *= self.simulation.information(belief, approach.action, probe.action)
         return gain * (gain > cost), belief
 
@@ -192,10 +197,7 @@ class Motivation:
                 more = (
                     approaches.values[source.outcome] - approaches.values[approaches.bare(action)]
                 )
-                frame = self.localization.frame
-                if frame and chart is frame.chart:
-                    target = frame.shift + frame.turn * target
-                more *= source.cover(target) ** 0.25
+                more *= source.cover(self.localization.laid(chart, target)) ** 0.25
                 value = max(
                     value, source.chance(time) * more * (forecast.passing if forecast.walks else 1)
                 )
@@ -205,7 +207,7 @@ class Motivation:
         if self.localization.memory.stuck:
             curiosity = self.novelty  # Habituated to standing still, it finds any move new.
         elif place is None or place.entered == NEVER:
-            curiosity = self._interest * (place.novelty if place else 1)
+            curiosity = self._curiosity(chart, place, target, time)
         else:
             if walk > 0:
                 walk *= 1 - self._parameters.habituation * math.exp(
@@ -240,6 +242,15 @@ class Motivation:
                 * ((time - place.inspected) / (time - self._since + 1)) ** 2
             )
         return _SEARCH * self.novelty * chance
+
+    def _curiosity(self, chart: PlaceMap, place: Place | None, target: complex, time: int) -> float:
+        """Return the gain of coming to a point of a place that was never entered."""
+        trodden, closed = chart.distances(self.localization.laid(chart, target))
+        gain = self._interest * trodden**_SHARPNESS * (place.novelty if place else 1)
+        if trodden < 1 or (closed < 1 and not (place and place.id in chart.frontier)):
+            # Off a lattice the margins of known ground never run out, and seldom lead anywhere.
+            gain *= min(_MARGINAL / (time - chart.grown + 1), 1) ** 2
+        return gain
 
     def _attracts(self, sight: int) -> bool:
         return self.attraction(sight) > self.approaches.price

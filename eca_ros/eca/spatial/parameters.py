@@ -1,6 +1,8 @@
 """The parameters of the spatial system."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from eca_ros.enaction.parameters import Parameters, parameter
 
@@ -34,3 +36,9 @@ class SpatialParameters(Parameters):
     aversion: float = parameter(
         20.0, "The extra weight of a harm that feeling first could avoid.", low=0, high=1000
     )
+
+    @classmethod
+    def migrate(cls, saved: Mapping[str, Any]) -> dict[str, Any]:
+        """Give defaults to those that meant something else in 0.1.0, which alone had `trail`."""
+        redefined = ("curiosity", "habituation", "aversion") if "trail" in saved else ()
+        return super().migrate({k: v for k, v in saved.items() if k not in redefined})

@@ -45,6 +45,8 @@ class Place:
     since: int
     traces: list[Trace] = field(default_factory=list)
     """Oldest first."""
+    stops: list[complex] = field(default_factory=list)
+    """The points in it at which the body has stood, to a quarter of a move."""
     entered: int = NEVER
     inspected: int = NEVER
     """When it was last entered or in view."""
@@ -71,10 +73,13 @@ class PlaceMap:
     starts: list[tuple[complex, complex, int]] = field(default_factory=list)
     """The points and directions at which episodes have begun, and how often."""
     next_id: int = 0
+    grown: int = 0
+    """When the body last came to wholly new ground."""
     revision: Transient[int] = 0
     """Grows whenever a line of sight may have opened or closed."""
-    novelty: float = 1.0
-    """As in count-based exploration, it falls with each point of it that has proved closed."""
+    _distances: Transient[dict[complex, dict[tuple[int, int], tuple[float, float]]]] = field(
+        default_factory=dict
+    )
     _targets: Transient[dict[int, tuple[list[complex], list[complex]]]] = field(
         default_factory=dict
     )
@@ -83,7 +88,7 @@ class PlaceMap:
 
     def restored(self) -> None:
         """Rebuild the spatial index."""
-        self._buckets, self._cells, self._targets = {}, {}, {}
+        self._buckets, self._cells, self._targets, self._distances = {}, {}, {}, {}
         self.revision += 1
         for place in self.places.values():
             self._buckets.setdefault(_bucket(place.point), []).append(place)
@@ -130,8 +135,39 @@ class PlaceMap:
             self.revision += place.clear != was_clear
             closed = {_bucket(each.target / SAME) for each in place.traces if not each.open}
             place.novelty = max(len(closed), 1) ** -2
+            self._forget_distances(new.target)
             for each in self._around(place.point) if self._targets else ():
                 self._targets.pop(each.id, None)
+
+    def tread(self, place: Place, point: complex, time: int) -> None:
+        """Note that the body has stood at a point of a place."""
+        distance = self.distances(point)[0]
+        if distance == 1:
+            self.grown = time
+        if distance > 1 / _CELLS_PER_MOVE:
+            place.stops.append(point)
+            self._forget_distances(point)
+
+    def distances(self, point: complex) -> tuple[float, float]:
+        """Return how far a point is from the nearest stop, and from any other closed target.
+
+        Both are in moves, rounded, and at most 1.
+        """
+        known = self._distances.setdefault(_bucket(point), {})
+        cell = round(20 * point.real), round(20 * point.imag)
+        if cell not in known:
+            centre = complex(*cell) / 20
+            around = self._around(centre)
+            stops = [abs(stop - centre) for place in around for stop in place.stops]
+            closed = [abs(t.target - centre) for p in around for t in p.traces if not t.open]
+            others = [distance for distance in closed if distance > 2 * SAME]
+            known[cell] = round(min([1.0, *stops]), 1), round(min([1.0, *others]), 1)
+        return known[cell]
+
+    def _forget_distances(self, point: complex) -> None:
+        bucket = _bucket(point)
+        for offset in _AROUND:
+            self._distances.pop(bucket + offset, None)
 
     def targets_near(self, place: Place) -> tuple[list[complex], list[complex]]:
         """Return the closed and the open targets in and around a place, to a quarter of a move."""

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import cmath
 import heapq
+import itertools
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
+from eca_ros.eca.spatial.approaches import Approaches, Heading
 from eca_ros.eca.spatial.motivation import Motivation
 from eca_ros.eca.spatial.sources import NEAR, Source
 
@@ -23,7 +25,7 @@ _JITTER = 0.002
 _FAILURE = 3
 """The interactions that a failed move is taken to cost, in ranking the ways to a pose."""
 _MOST_PLANS = 4
-_BACK = -0.6
+_BACK = -0.1
 """The cosine beyond which a turn doubles back, as only the first of a route may."""
 _KEPT = 0.6
 
@@ -87,6 +89,8 @@ class Search:
         self._bits: dict[Hashable, int] = {where.recall(where.point, where.point, time)[1]: 1}
         self._queue = [(0.0, 0, _Node(-1, where.facing, where.point))]
         self._pushed = self.imagined = 0
+        looking = approaches.distal and motivation.searching
+        self._sweeps = list(_sweeps(approaches, 2 * motivation.vision.field[0])) if looking else []
 
     def run(self, budget: int) -> list[Plan]:
         """Return the best plan for each way to begin, best first."""
@@ -94,7 +98,7 @@ class Search:
         closed: set[tuple[int, int, int, bool]] = set()
         sectors = len(approaches.headings) / math.pi
         most = motivation.novelty + max(approaches.values)
-        looking = approaches.distal and motivation.searching
+        looking = bool(self._sweeps)
         while self._queue and len(closed) < budget:
             rank, _, node = heapq.heappop(self._queue)
             point, top, time = node.point, self._top, node.time + HORIZON
@@ -183,24 +187,24 @@ class Search:
                     heapq.heappush(self._queue, (rank + cost, self._pushed, child))
 
     def _look(self, node: _Node) -> None:
-        motivation = self._motivation
+        """Offer each look from a pose, at the rate of the best sweep round that it begins."""
+        motivation, headings = self._motivation, self._motivation.approaches.headings
         action = motivation.approaches.distal[0]
-        for index, heading in enumerate(motivation.approaches.headings, len(self._options)):
-            facing, time = node.facing * heading.facing, node.time + len(heading.turns) + 1
-            gain = node.gain + motivation.looking(node.point, facing, self._now) - heading.loss
-            branch = node.branch if node.parent else index
-            self._offer(
-                _Node(
-                    action,
-                    facing,
-                    node.point,
-                    node,
-                    branch,
-                    time,
-                    gain,
-                    largest=(gain, "curiosity"),
-                )
-            )
+        views = [
+            motivation.looking(node.point, node.facing * h.facing, self._now) for h in headings
+        ]
+        for first, sweep in self._sweeps:
+            if views[first] <= 0:
+                continue
+            branch = node.branch if node.parent else len(self._options) + first
+            gain, time, facing = node.gain, node.time, node.facing * headings[first].facing
+            for index, turn in sweep:
+                gain, time = gain + views[index] - turn.loss, time + len(turn.turns) + 1
+                if self._improves(branch, gain, time):
+                    largest = gain, "curiosity"
+                    self._offer(
+                        _Node(action, facing, node.point, node, branch, time, gain, largest=largest)
+                    )
 
     def _improves(self, branch: int, gain: float, time: int) -> bool:
         best = self._best.get(branch)
@@ -210,6 +214,19 @@ class Search:
         if self._improves(node.branch, node.gain, node.time):
             rate = node.gain / (node.time + HORIZON) * self._jitter[node.branch]
             self._best[node.branch], self._top = (rate, node), max(self._top, rate)
+
+
+def _sweeps(
+    approaches: Approaches, width: float
+) -> Iterator[tuple[int, list[tuple[int, Heading]]]]:
+    """Yield each first heading with a round of looks: their headings, and the turn before each."""
+    headings = approaches.headings
+    for (first, heading), side in itertools.product(enumerate(headings), (1, -1)):
+        turn, sweep = approaches.toward(cmath.rect(1, side * width)), [(first, heading)]
+        for _ in range(1, round(math.tau / max(width, abs(cmath.phase(turn.facing))))):
+            onward = approaches.toward(headings[sweep[-1][0]].facing * turn.facing)
+            sweep += [(headings.index(onward), turn)] * bool(turn.turns)
+        yield first, sweep
 
 
 def _once(source: Source | None, target: complex, gain: float, met: _Met) -> tuple[float, _Met]:

@@ -30,7 +30,8 @@ _SURPRISE = 0.005
 _RETURNS = 0.8
 _CHANGE = 0.01
 """The chance, at each visit, that a source has begun to follow another rule."""
-_INHERITED = 0.8
+_CONCENTRATION = 0.25
+"""The weight of the prior, in sources, as in a Dirichlet process."""
 _TRIGGERED = 0.3
 """The prior chance that a source is brought back by a visit to some other place."""
 
@@ -73,7 +74,7 @@ class Source:
     @classmethod
     def like(cls, others: Sequence[Source], outcome: int, time: int) -> Source:
         """Return a new source, which is expected to behave as the others of its outcome do."""
-        share = _INHERITED / len(others) if others else 0.0
+        share = 1 / (len(others) + _CONCENTRATION)
         delays = [
             [
                 prior / 2 * (1 - share * len(others))

@@ -20,7 +20,8 @@ from eca_ros.enaction.motion import Motion, Point
 from eca_ros.enaction.repertoire import Repertoire
 
 _MOST_EVIDENCE = 8
-_STUCK = 30
+_STUCK = 3
+"""A body is stuck if it stands for so many interactions for each way that it can face."""
 
 
 class SpatialSystem:
@@ -92,7 +93,7 @@ class SpatialSystem:
         elif (locus := approaches.loci.get(action, approaches.schema.loci[action])) is not None:
             self._meet(number, where.point + where.facing * locus, learning=learning)
         self._still = 0 if moved else self._still + 1
-        self.memory.stuck = self._still > _STUCK
+        self.memory.stuck = self._still > _STUCK * max(len(approaches.headings), 4)
         if shift or yaw:
             where.move(shift, yaw)
         if learning and len(self._history) < calibration.CHECKS[-1]:

@@ -18,7 +18,6 @@ _MOST_SIGHTINGS = 16
 _WINDOW = 50
 _VAGUE = 9.0
 """The variance at which a sighting of a thing that moves says nothing any more."""
-_RAYS = 11
 _FEW = 4
 
 
@@ -192,8 +191,9 @@ def _cast(
     chart: PlaceMap, _revision: int, point: complex, yaw: float, half_angle: float, reach: int
 ) -> list[Place]:
     places: dict[Place, None] = {}
-    for ray in range(_RAYS):
-        step = cmath.rect(RADIUS, yaw + half_angle * (2 * ray / (_RAYS - 1) - 1))
+    rays = math.ceil(half_angle * reach) + 1
+    for ray in range(-rays, rays + 1):
+        step = cmath.rect(RADIUS, yaw + half_angle * ray / rays)
         for count in range(1, int(reach / RADIUS) + 1):
             place = chart.find(point + count * step)
             if not (place and place.clear):
