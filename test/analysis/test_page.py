@@ -201,6 +201,16 @@ def test_the_chosen_proposal_has_the_best_total(show, tmp_path, agent):
             assert "nothing proposes" in report.text("Why")
 
 
+def test_without_space_a_value_and_its_corrections_make_one_total(show, tmp_path):
+    report = show(record(tmp_path / "bag", "eca", "t_maze", 800))
+    for row in range(20, 800, 60):
+        report.slide(row)
+        found = totals(report)
+        assert len(found) == 4
+        assert found[0] == max(found)
+        assert "passed over" not in report.text("Why")
+
+
 def test_a_choice_that_was_not_the_strongest_is_owned(show, tmp_path, loop):
     proposals = [[["step"], "habit", 1.0], [["turn_left"], "habit", 2.0]]
     weaker = json.dumps({"proposals": proposals, "sequence": ["step"], "memories": [["bump", 13]]})

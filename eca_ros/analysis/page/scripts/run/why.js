@@ -8,6 +8,7 @@ import { figures } from "#page/widgets/text.js";
 
 const MOST_PROPOSALS = 200;
 const MOST_MEMORIES = 8;
+const MODELS = ["sequence", "belief"];
 
 /** @typedef {{ labels: string[], parts: Proposal[], total: number }} Candidate */
 
@@ -86,16 +87,22 @@ function candidatesOf(proposals, addUp) {
   for (const proposal of proposals) {
     const { labels, source, weight } = proposal;
     const alike = candidates.filter((each) => sameLabels(each.labels, labels));
-    // Version 0.1.0 of eca recorded a proposal's habituation as the row after it.
-    const cost = source === "habituation" && alike.at(-1) === candidates.at(-1);
     const same = addUp
       ? alike.find(({ parts }) => parts.every((part) => part.source !== source))
-      : cost && alike.at(-1);
+      : alike.find((each) => each === candidates.at(-1) && corrects(source, each));
     if (same) Object.assign(same, { parts: [...same.parts, proposal], total: same.total + weight });
     else candidates.push({ labels, parts: [proposal], total: weight });
   }
   return candidates.sort((a, b) => b.total - a.total);
 }
+
+/**
+ * Whether a row adds to the candidate just before it. Without space, eca follows a model's value
+ * with its corrections; and version 0.1.0 followed a proposal with its habituation.
+ * @param {string} source @param {Candidate} candidate
+ */
+const corrects = (source, { parts }) =>
+  source === "habituation" || (MODELS.includes(parts[0].source) && !MODELS.includes(source));
 
 /** @type {(some: string[], others: string[]) => boolean} */
 const sameLabels = (some, others) =>
