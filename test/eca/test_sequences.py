@@ -55,6 +55,15 @@ def test_it_tours_without_space_enacting_wholes_for_reasons_that_it_shows():
         assert totals[each.sequence] >= max(totals.values()) - 0.01
 
 
+def test_each_memory_is_dated_from_the_present_step_even_within_a_composite():
+    world = make_world("small_loop", spatial=False)
+    decisions = list(trace(make_agent("eca", world.coupling), world, 600))
+    assert any(each.explanation.progress and each.explanation.memories for each in decisions)
+    for now, each in enumerate(decisions):
+        for label, age in each.explanation.memories:
+            assert decisions[now - age].enacted.label == label
+
+
 def test_the_mildest_actions_are_tried_first():
     world = make_world("small_loop", spatial=False)
     first = [each.label for each in live(make_agent("eca", world.coupling), world, 6)]

@@ -114,12 +114,13 @@ class Sequences:
         if self._grounds is None:
             return []
         by_beliefs, cue = self._grounds
-        latest = list(itertools.islice(self._latest, self._time - self._followed, None))
+        since = self._time - self._followed  # A composite has gone on for this long.
+        latest = list(itertools.islice(self._latest, since, None))
         depth = (self._beliefs if by_beliefs else self._contexts).depth(latest)
         ages = {age: step[0] for age, step in enumerate(latest[:depth], 1)}
         if cue:
             ages[cue.age] = cue.number
-        return [(ages[age], age) for age in sorted(ages, reverse=True)]
+        return [(ages[age], since + age) for age in sorted(ages, reverse=True)]
 
     def record(self, number: int, enacted: Enacted, *, learning: bool = True) -> None:
         """Take note of an enacted primitive, whoever intended it."""
