@@ -14,11 +14,12 @@ from eca_ros.enaction.coupling import Coupling
 from eca_ros.enaction.interaction import Enacted, Intended, Interaction
 from eca_ros.enaction.parameters import Parameters
 from eca_ros.enaction.world import World
+from eca_ros.worlds.maze.scoring import Valence
 
 S = TypeVar("S", bound=Hashable)
 
 SCORED_STEPS = 20_000
-"""The latest steps that the scores cover. Rewards are too noisy here for a few hundred to do."""
+"""The latest steps that `share` covers. Rewards are too noisy here for a few hundred to do."""
 
 
 class Transition(NamedTuple):
@@ -53,7 +54,8 @@ class Pomdp(World, Generic[S]):
         self.coupling = Coupling(list(interactions))
         self._random = random.Random(f"pomdp {seed}")
         self._state: Hashable = self._random.choice(self.starts())
-        self._rewards: deque[float] = deque(maxlen=SCORED_STEPS)
+        self._rewards: deque[float] = deque()
+        self._total, self._valence = 0.0, Valence()
 
     @abstractmethod
     def states(self) -> Sequence[S]:
@@ -80,12 +82,16 @@ class Pomdp(World, Generic[S]):
         if len(transitions) > 1:
             (drawn,) = self._random.choices(transitions, [each.probability for each in transitions])
         self._state = drawn.state
+        self._valence.add(drawn.reward)
         self._rewards.append(drawn.reward)
+        self._total += drawn.reward
+        if len(self._rewards) > SCORED_STEPS:
+            self._total -= self._rewards.popleft()
         return Enacted(self.label(action, drawn))
 
     def scores(self) -> dict[str, float]:
-        """Return the valence, and its share of the way from a trivial policy to the optimum."""
-        valence = sum(self._rewards) / len(self._rewards) if self._rewards else math.nan
-        share = (valence - self.trivial_valence) / (self.best_valence - self.trivial_valence)
+        """Return the valence, and the share of the way from a trivial policy to the optimum."""
+        earned = self._total / len(self._rewards) if self._rewards else math.nan
+        share = (earned - self.trivial_valence) / (self.best_valence - self.trivial_valence)
         bounds = {"trivial_valence": self.trivial_valence, "best_valence": self.best_valence}
-        return {"valence": valence, **bounds, "share": share}
+        return {"valence": self._valence.mean(), **bounds, "share": share}

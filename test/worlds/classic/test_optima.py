@@ -92,3 +92,13 @@ def test_the_world_draws_by_its_table():
     world = make_world("cheese")
     list(live(make_agent("random", world.coupling), world, 20_000))
     assert world.scores()["share"] == pytest.approx(0, abs=0.03)
+
+
+def test_valence_covers_300_steps_as_elsewhere_and_the_share_20_000():
+    world = make_world("tiger")
+    agent = make_agent("random", world.coupling)
+    values = [world.coupling.by_label[each.label].value for each in live(agent, world, 21_000)]
+    scores = world.scores()
+    assert scores["valence"] == pytest.approx(np.mean(values[-300:]))
+    span = world.best_valence - world.trivial_valence
+    assert world.trivial_valence + scores["share"] * span == pytest.approx(np.mean(values[1000:]))
