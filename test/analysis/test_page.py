@@ -202,13 +202,16 @@ def test_the_chosen_proposal_has_the_best_total(show, tmp_path, agent):
 
 
 def test_without_space_a_value_and_its_corrections_make_one_total(show, tmp_path):
-    report = show(record(tmp_path / "bag", "eca", "t_maze", 800))
-    for row in range(20, 800, 60):
+    report = show(record(tmp_path / "bag", "eca", "t_maze", 3000))
+    for row in range(20, 3000, 300):
         report.slide(row)
         found = totals(report)
         assert len(found) == 4
         assert found[0] == max(found)
         assert "passed over" not in report.text("Why")
+    lanes = report.text("Trace")
+    assert "all others" in lanes
+    assert "sign_north:4" in lanes  # It is rare, but it is what the agent lives for.
 
 
 def test_a_choice_that_was_not_the_strongest_is_owned(show, tmp_path, loop):

@@ -135,6 +135,7 @@ def test_the_page_of_patterns_shows_names_as_text(discover, tmp_path, browser): 
     discover("log.txt", "\n".join(EVENTS), "--set", "symbol=line")
     report = Report(browser, tmp_path / "out/report.html")
     assert report.page.locator("td mark").first.inner_text() == " ".join(EVENTS[:4])
+    assert "half as often" in report.download("SVG", "Where they occur").decode()
     report.close()
 
 

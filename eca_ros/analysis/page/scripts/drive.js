@@ -219,7 +219,7 @@ function feltTape(parent, { frames, actions, events }, player) {
     locate: (row) => [frames[row].time, ends[row]],
     rowAt: (x) => lastAtMost(frames.length, (row) => frames[row].time, x),
   };
-  const caption = "Drag to zoom, click to go to a scan.";
+  const caption = "The bar marks the present scan. Drag to zoom, click to go to a scan.";
   const strip = new Strip(parent, "Feelings along the drive", caption, 150, (row) =>
     player.go(row),
   );

@@ -10,6 +10,8 @@ const CYCLES_SHOWN = 12;
 const MOST_POINTS = 5000;
 const MOST_LISTED = 1000;
 /** @type {Key} */
+const SIGNAL = { name: "Signal", symbol: "line", color: INK };
+/** @type {Key} */
 const IN_TIME = { name: "In time", symbol: "circle", color: BLUE };
 /** @type {Key} */
 const OUT_OF_TIME = { name: "Out of time", symbol: "diamond", color: VERMILION };
@@ -69,7 +71,8 @@ function drawSignal(chart, { stride, offset, scale }, signal, peaks, start, end)
     markers(near.map((peak) => ({ ...glyph(peak), x: peak.time, y: level(peak.time) }))),
   ];
   const layout = { xaxis: axis("Sample", { tickformat: ",d" }), yaxis: axis("Value") };
-  return chart.draw(traces, layout, peaks.length ? [IN_TIME, OUT_OF_TIME, FORECAST] : []);
+  const keys = [SIGNAL, ...(peaks.length ? [IN_TIME, OUT_OF_TIME, FORECAST] : [])];
+  return chart.draw(traces, layout, keys);
 }
 
 /** @param {Peak} peak */

@@ -45,7 +45,11 @@ export function patternsView(parent, findings) {
 function densityChart(parent, { density, patterns, symbols }) {
   /** @type {number[][]} */
   const counts = density;
-  const names = counts.map((_, rank) => shorten(spelled(patterns[rank].pattern), 24));
+  // An axis drops the blanks at a label's ends, and its rank leads to the whole of a long pattern.
+  const names = counts.map((_, rank) => {
+    const text = spelled(patterns[rank].pattern).replace(/^ +| +$/g, (s) => "␣".repeat(s.length));
+    return shorten(`${rank + 1}. ${text}`, 24);
+  });
   const width = symbols / counts[0].length;
   const trace = {
     type: "heatmap",
@@ -64,12 +68,17 @@ function densityChart(parent, { density, patterns, symbols }) {
     showscale: false,
     hovertemplate: "%{customdata} near symbol %{x:,.0f}<extra></extra>",
   };
-  const caption = "The most useful patterns. Darker is more often, for that pattern.";
+  const caption = "The most useful patterns, by rank. ␣ is a blank.";
   const layout = {
     xaxis: axis("Symbol"),
     yaxis: axis("", { ...lanesAxis(names), showgrid: false }),
   };
-  new Chart(parent, "Where they occur", caption, 70 + 22 * names.length).draw([trace], layout);
+  const keys = [
+    { name: "as often as that pattern ever occurs", symbol: "square", color: BLUE },
+    { name: "half as often", symbol: "square", color: faded(BLUE, 0.5) },
+  ];
+  const chart = new Chart(parent, "Where they occur", caption, 70 + 22 * names.length);
+  chart.draw([trace], layout, keys);
 }
 
 /** @param {Element} parent @param {Json} findings */

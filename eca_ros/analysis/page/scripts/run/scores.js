@@ -61,12 +61,13 @@ export function scoreTiles({ scores, baselines = {} }) {
   const [baseline] = Object.values(baselines);
   return names.map((name) => {
     const best = name === "valence" && bestValence(scores);
+    const origin = name === "share" && "trivial_valence" in scores && "0 is a trivial policy";
     return [
       SHORT_TITLES.get(name) ?? titled(name),
       scoreText(name, scores[name]),
       baseline && name in baseline
         ? `fixed delay ${scoreText(name, baseline[name])}`
-        : best && `${best.name} ${figures(best.value)}`,
+        : origin || (best && `${best.name} ${figures(best.value)}`),
     ];
   });
 }

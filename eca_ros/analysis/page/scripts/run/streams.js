@@ -30,7 +30,8 @@ const STRIPES = {
 };
 const SIGNAL = {
   title: "Signal",
-  caption: "What the agent sensed, with its effective and failed coverages.",
+  caption:
+    "What the agent sensed, with its effective and failed coverages. The bar marks the present step.",
   height: 240,
   firstView: 2000,
   most: 12000,

@@ -47,7 +47,7 @@ const NEIGHBOURS = [
 
 /** @type {PanelMaker} */
 export function tapesPanel(parent, go) {
-  const caption = `Drag to zoom, click to go to a step. Over ${DETAILED} steps, the tapes show shares and means.`;
+  const caption = `The frame marks the present step. Drag to zoom, click to go to a step. Over ${DETAILED} steps, the tapes show shares and means.`;
   return stripPanel(parent, "Trace", caption, 300, go, trackOf);
 }
 
@@ -144,13 +144,19 @@ function meanOver({ from, to }, measure) {
   return sum / (to - from);
 }
 
-/** A lane for each of the commonest labels, and one for all the others. @param {Run} run */
-function labelLanes({ labels, columns }) {
-  const counts = labels.map(() => 0);
-  for (const code of columns.enacted) counts[code]++;
+/**
+ * A lane for each label that has most of the steps or of the value, and one for all the others.
+ * @param {Run} run
+ */
+function labelLanes({ labels, columns: { enacted, value }, length }) {
+  /** @param {number} row */
+  const size = (row) => Math.abs(value[row]) || 0;
+  const mean = meanOver({ x: 0, from: 0, to: length }, size) || 1;
+  const weights = labels.map(() => 0);
+  for (let row = 0; row < length; row++) weights[enacted[row]] += 1 + size(row) / mean;
   const used = range(0, labels.length)
-    .filter((code) => counts[code])
-    .sort((a, b) => counts[b] - counts[a]);
+    .filter((code) => weights[code])
+    .sort((a, b) => weights[b] - weights[a]);
   const own = used.slice(0, MOST_LABEL_LANES).sort((a, b) => labels[a].localeCompare(labels[b]));
   const names = own
     .map((code) => labels[code])
@@ -158,7 +164,7 @@ function labelLanes({ labels, columns }) {
   const lanes = new Map(own.map((code, lane) => [code, lane]));
   return {
     names,
-    of: (/** @type {number} */ row) => lanes.get(columns.enacted[row]) ?? own.length,
+    of: (/** @type {number} */ row) => lanes.get(enacted[row]) ?? own.length,
   };
 }
 
@@ -171,7 +177,9 @@ function interactionTape(view) {
     const glyph = run.vocabulary.glyph(run.enacted(row));
     const text = plain(`Step ${figures(x)}: ${run.enacted(row)}`);
     const y = turtle ? glyph.lane : -lanes.of(row);
-    return { ...glyph, x, y, size: size * glyph.size, edgeWidth: size / 11, text };
+    // Colours repeat, so they would mislead in the lane that labels share.
+    const color = !turtle && -y === MOST_LABEL_LANES ? GREY : glyph.color;
+    return { ...glyph, color, x, y, size: size * glyph.size, edgeWidth: size / 11, text };
   });
   const tape = { title: "Interactions", traces: [markers(points)] };
   if (!turtle) return { ...tape, names: lanes.names, keys: [] };
