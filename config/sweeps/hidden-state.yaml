@@ -15,10 +15,10 @@ worlds:
   - {name: tiger, steps: 12500, label: "tiger at 12,500 (MC-AIXI 1.02 at 25,000)"}
   - {name: blind_grid, steps: 12500, label: "blind_grid at 12,500 (MC-AIXI 0.99 at 25,000)"}
   - {name: rock_paper_scissors, steps: 5000, label: "rock_paper_scissors at 5,000 (MC-AIXI 1.00 at 10,000)"}
-  - {name: t_maze, length: 70, steps: 100000, seeds: 8000-8002, label: "t_maze of 70 at 100,000"}
-  - {name: load_unload, seeds: 8000-8004}
-  - {name: heaven_hell, seeds: 8000-8004}
-seeds: 8000-8009
+  - {name: t_maze, length: 70, steps: 100000, seeds: 9000-9002, label: "t_maze of 70 at 100,000"}
+  - {name: load_unload, seeds: 9000-9004}
+  - {name: heaven_hell, seeds: 9000-9004}
+seeds: 9000-9009
 steps: 30000
 shuffle: true
 evaluate: {steps: 20000}

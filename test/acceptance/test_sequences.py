@@ -10,7 +10,7 @@ from eca_ros.worlds.classic.pomdp import SCORED_STEPS
 
 pytestmark = pytest.mark.acceptance
 
-SEEDS = (8000, 8001, 8002)
+SEEDS = (9000, 9001, 9002)
 REPEAT = "popgym-RepeatPreviousEasy-v0"
 TASKS = [
     "cheese", "tiger", "blind_grid", "rock_paper_scissors", "kuhn_poker", "woods101", "maze6",
@@ -37,13 +37,13 @@ def evaluated(task, seed, **parameters):
     return float("-inf")
 
 
-def loop(first_seed=8000, **parameters):
+def loop(first_seed=9000, **parameters):
     return from_every_pose("eca", first_seed, parameters, spatial=False)
 
 
 @pytest.mark.parametrize("task", TASKS)
 def test_hidden_state(task):
-    assert share(task, 8000) >= 0.85
+    assert share(task, 9000) >= 0.85
 
 
 @pytest.mark.soak
@@ -57,7 +57,7 @@ def test_hidden_state(task):
     ],
 )
 def test_hidden_state_over_ten_seeds(task, steps):
-    shares = sorted(share(task, seed, steps) for seed in range(8000, 8010))
+    shares = sorted(share(task, seed, steps) for seed in range(9000, 9010))
     print(f"\n{task}: {shares}")
     assert median(shares) >= 0.95
     assert steps < 30_000 or shares[1] >= 0.85
@@ -70,13 +70,13 @@ def test_a_sign_is_remembered_for_70_steps():
 
 @pytest.mark.parametrize("lesson", ["constant", "alternate", "second"])
 def test_lesson(lesson):
-    scores = [run("eca", f"lesson_{lesson}", seed, 1000)[1].scores() for seed in range(8000, 8040)]
+    scores = [run("eca", f"lesson_{lesson}", seed, 1000)[1].scores() for seed in range(9000, 9040)]
     print(f"\nlatest mistake: step {max(each['settled_step'] for each in scores)}")
     assert all(each["settled_step"] <= 100 for each in scores)
 
 
 @pytest.mark.parametrize(
-    "first_seed", [8000, *(pytest.param(n, marks=pytest.mark.soak) for n in range(8100, 8500, 100))]
+    "first_seed", [9000, *(pytest.param(n, marks=pytest.mark.soak) for n in range(9100, 9500, 100))]
 )
 def test_small_loop_without_space(first_seed):
     figures = loop(first_seed)
@@ -87,7 +87,7 @@ def test_small_loop_without_space(first_seed):
 
 @pytest.mark.soak
 def test_large_loop_without_space():
-    figures = from_every_pose("eca", 8000, world="large_loop", spatial=False)
+    figures = from_every_pose("eca", 9000, world="large_loop", spatial=False)
     print(f"\n{figures}")
     assert figures["settled"] >= 0.75 * figures["poses"]
 
@@ -112,7 +112,7 @@ def test_outside_task(task, least):
 
 @pytest.mark.soak
 def test_a_far_cue_is_found_within_reach():
-    earned = evaluated("popgym-RepeatPreviousMedium-v0", 8000, sequence_reach=32)
+    earned = evaluated("popgym-RepeatPreviousMedium-v0", 9000, sequence_reach=32)
     print(f"\n{earned}")
     assert earned >= 0.8
 
@@ -152,6 +152,6 @@ def test_without_caution_it_bumps():
     ],
 )
 def test_each_model_is_needed(task, without):
-    earned = share(task, 8000, parameters={without: 0})
+    earned = share(task, 9000, parameters={without: 0})
     print(f"\n{task} with {without}=0: {earned}")
     assert earned < 0.95
