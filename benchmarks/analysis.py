@@ -6,10 +6,10 @@ import tempfile
 from pathlib import Path
 
 from benchmarks._processes import ECA, cost
-from eca_ros.analysis.runs import topics
 from eca_ros.cli.output import print_table
 from eca_ros.storage.bags.reader import Bag
 from eca_ros.storage.bags.writer import BagWriter
+from eca_ros.storage.messages import types
 
 STEPS = 100_000
 
@@ -37,7 +37,7 @@ def lengthen(source: Path, path: Path, times: int) -> Path:
     for lap in range(times):
         for topic, time, data in bag.records():
             message = bytearray(data)
-            if topic.type not in {topics.COUPLING, topics.RUN}:
+            if topic.type not in {types.COUPLING, types.RUN}:
                 at = data.index(run_id) + len(run_id) + 1
                 at += (4 - at) % 8
                 step.pack_into(message, at, step.unpack_from(data, at)[0] + lap * steps)

@@ -47,9 +47,12 @@ def test_a_generated_page_is_current(name):
 
 
 @pytest.mark.parametrize("example", sorted(ROOT.glob("examples/*.py")), ids=lambda path: path.name)
-def test_each_example_is_shown_as_it_is(example):
-    shown = [block for page in PAGES for block in python_blocks(page)]
-    assert example.read_text(encoding="utf-8") in shown
+def test_each_example_is_shown_as_it_is_or_linked(example):
+    text = example.read_text(encoding="utf-8")
+    title = text.splitlines()[0]
+    shown = [block for page in PAGES for block in python_blocks(page) if block.startswith(title)]
+    linked = any(f"(../examples/{example.name})" in prose(page) for page in PAGES)
+    assert shown == ([] if linked else [text])
 
 
 @pytest.mark.parametrize(

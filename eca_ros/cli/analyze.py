@@ -164,7 +164,7 @@ def _print_knowledge(knowledge: Summary) -> None:
         members = list(map(str, bundle)) if isinstance(bundle, list) else [str(bundle)]
         _say(f"Bundle: {', '.join(members[:8])}{', ...' if len(members) > 8 else ''}")
     if held:
-        _say(f"In the report: {', '.join(f'{len(items):,} {n}' for n, items in held.items())}")
+        _say(f"In the report: {', '.join(f'{n} ({len(items):,})' for n, items in held.items())}")
 
 
 def _print_comparison(groups: Sequence[Summary]) -> None:

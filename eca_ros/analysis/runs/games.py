@@ -61,7 +61,7 @@ def fixed_delay(trace: Trace, samples: int) -> list[tuple[int, dict[str, float]]
     if not isinstance(parameters, dict) or not isinstance(seed, int):
         raise InputError("the bag does not hold the game's settings")
     if settings.get("world") != "lorenz" or parameters.get("file") or "seed" in parameters:
-        raise InputError(f"a bag's own signal is not opened; play it with --agent {BASELINE}")
+        raise InputError(f"the signal's file is not opened; play it with --agent {BASELINE}")
     world = catalog.make_world("lorenz", seed=seed, **parameters)
     passed, scores = 0, [(0, world.scores())]
     every = math.ceil(samples / _BASELINE_POINTS)
