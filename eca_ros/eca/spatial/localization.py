@@ -104,6 +104,11 @@ class Localization:
         """The map to act on."""
         return self.frame.chart if self.frame else self.local or self.shown
 
+    @property
+    def strangeness(self) -> float:
+        """The probability, while the pose is in doubt, that the body is on new ground."""
+        return self._unplaced["new"]
+
     def knows(self, point: complex) -> bool:
         """Tell whether that map has a place at a point."""
         return bool(self.chart.find(self.laid(self.chart, point)))

@@ -27,7 +27,7 @@ _HAZARD = 1 / 100_000
 """The chance, for each interaction, that a place which has never changed does so."""
 _HAZARD_WHEN_STUCK = 1 / 250
 """A body that cannot move has nothing to lose by doubting its memory."""
-_PRIOR_TIME = 600
+_PRIOR_TIME = 60
 _FRESH = 50
 _FEW = 5
 _MOST_SOURCES = 32
@@ -215,9 +215,6 @@ class PlaceMemory:
             others = chart.targets_near(place)[not nearest.open]
             margin = min([abs(each - target) for each in others], default=1.0)
             kind = bisect.bisect(_FITS, least), nearest.open, bisect.bisect(_MARGINS, margin)
-        hazard = (_HAZARD_WHEN_STUCK if self.stuck else _HAZARD) + place.changes / (
-            time - place.since + _PRIOR_TIME
-        )
         age = max(time - nearest.time, 1)
         error, weight = self._error(kind)
         if kind[0] == _EXACT:
@@ -226,7 +223,10 @@ class PlaceMemory:
             error = (
                 2 * error + 0.5 / weight
             )  # Ways beside a trace are many, so err on the safe side.
-        error += hazard * age
+        error += age * (_HAZARD_WHEN_STUCK if self.stuck else _HAZARD)
+        if place.changes:
+            # What has just changed may soon change back, so it is checked at doubling intervals.
+            error += place.changes * (age / (time - place.since + _PRIOR_TIME)) ** 2 / 2
         # Errors are rounded to few values, so that the simulation's answers can be reused.
         return nearest, kind, doubted(nearest.belief, 2.0 ** min(math.frexp(error)[1] - 1, 0))
 
@@ -258,7 +258,7 @@ class PlaceMemory:
         ):
             place.traces, place.entered = [trace], NEVER
             chart.store(place, trace._replace(open=not trace.open))
-            place.changes += 1
+            place.changes, place.since = place.changes + 1, seen.time
         return belief
 
     def _visit(self, chart: PlaceMap, place: Place, seen: Observation) -> None:

@@ -27,6 +27,8 @@ _ARRIVAL = 1 / 60_000
 """The chance, for each interaction, that something good comes to a place."""
 _FRUITLESS = 200
 """With a living to make, new places lose worth this long after the last find."""
+_LOCALIZING = 0.1
+"""The share of a new place's value that a feeling has for finding the pose."""
 _MARGINAL = 30
 """The margins of known ground lose value this long after the body was last on wholly new ground."""
 _SHARPNESS = 8
@@ -156,6 +158,9 @@ class Motivation:
             return 0.0, belief
         success = self.simulation.forecast(belief, approach.action).success
         gain, cost = self._interest * min(success, 1 - success), probe.loss + self.approaches.price
+        if local:
+            # Ground that is probably known is felt only to find the pose.
+            gain *= max(self.localization.strangeness, _LOCALIZING)
         if gain > cost:
             if mapped or not local:
                 gain *= self._curiosity(chart, place, target, time) / self._interest

@@ -43,6 +43,7 @@ class Place:
     id: int
     point: complex
     since: int
+    """When it was first met, or last changed."""
     traces: list[Trace] = field(default_factory=list)
     """Oldest first."""
     stops: list[complex] = field(default_factory=list)
