@@ -13,6 +13,9 @@ LIVES = [
     ("eca", "small_loop", {"noise": 0.05}, 400),
     ("eca", "small_loop", {"spatial": False}, 200),
     ("eca", "gym:FrozenLake-v1", {}, 100),
+    ("eca", "feeders", {}, 600),
+    ("eca", "sight", {}, 200),
+    ("eca", "tiger", {}, 1500),
     ("eca-paper", "small_loop", {}, 120),
     ("eca-sequential", "small_loop", {}, 60),
     ("eel", "small_loop", {}, 100),
@@ -25,6 +28,9 @@ LIVES = [
     ("brc", "stripes", {}, 200),
     ("rsa", "lorenz", {}, 100),
     ("fixed-delay", "lorenz", {}, 100),
+    ("bump-and-turn", "small_loop", {}, 20),
+    ("wall-following", "small_loop", {}, 20),
+    ("frontier", "room", {}, 60),
 ]
 
 
