@@ -14,7 +14,7 @@ from pydantic import BaseModel, BeforeValidator, PlainValidator, ValidationInfo,
 from eca_ros.catalog import MAX_SEED
 from eca_ros.enaction.errors import InputError, unknown
 from eca_ros.enaction.parameters import Declaration, Value
-from eca_ros.storage.yaml_files import Scalar, Section, mapping, parse_mapping, read_mapping
+from eca_ros.storage.yaml_files import Scalar, Section, mapping, read_mapping
 
 MAX_RUNS = 100_000
 MAX_ENTRIES = 100
@@ -185,15 +185,7 @@ class SweepFile(_Closed, frozen=True):
 
 def read_sweep(path: Path) -> SweepFile:
     """Return what the file at `path` says."""
-    return _checked(read_mapping(path))
-
-
-def parse_sweep(text: str) -> SweepFile:
-    """Return what a YAML text says."""
-    return _checked(parse_mapping(text))
-
-
-def _checked(given: dict[str, Any]) -> SweepFile:
+    given = read_mapping(path)
     try:
         return SweepFile.model_validate(given)
     except pydantic.ValidationError as errors:

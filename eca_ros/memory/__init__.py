@@ -1,1 +1,5 @@
-"""What both architectures remember with: egocentric places, and selection by utility."""
+"""What both architectures remember and plan with.
+
+`places` is the papers' egocentric memory, moved by the learned `geometry` of each interaction.
+`utility` bounds a memory by forgetting what is of least use. `value_iteration` plans in steps.
+"""

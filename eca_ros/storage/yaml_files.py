@@ -55,10 +55,10 @@ def read_mapping(path: Path) -> dict[str, Any]:
             raise InputError("no such file")
         with path.open("rb") as file:
             content = file.read(4 * MAX_CHARACTERS + 4)
-        return parse_mapping(content.decode(json.detect_encoding(content)))
+        return _parse_mapping(content.decode(json.detect_encoding(content)))
 
 
-def parse_mapping(text: str) -> dict[str, Any]:
+def _parse_mapping(text: str) -> dict[str, Any]:
     """Return the top-level mapping of a YAML text."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(

@@ -8,7 +8,7 @@ from eca_ros import InputError
 from eca_ros.eca.agent import EcaParameters
 from eca_ros.experiments.design import load_design, make_design
 from eca_ros.experiments.journal import fingerprint
-from eca_ros.experiments.sweep_file import parse_sweep, read_sweep
+from eca_ros.experiments.sweep_file import read_sweep
 from eca_ros.experiments.trial import attempt
 from eca_ros.resources import resource
 
@@ -178,8 +178,10 @@ def test_a_damaged_file_gives_a_design_or_one_line(tmp_path_factory, edits):
     text, refusal = CLEAN, ""
     for at, removed, added in edits:
         text = text[:at] + added + text[at + removed :]
+    path = tmp_path_factory.getbasetemp() / "damaged.yaml"
+    path.write_bytes(text.encode())
     try:
-        assert make_design(parse_sweep(text), tmp_path_factory.getbasetemp()).trials
+        assert make_design(read_sweep(path), path.parent).trials
     except InputError as error:
         refusal = str(error)
     assert refusal.count("\n") < 2

@@ -3,8 +3,7 @@ import re
 import runpy
 from pathlib import Path
 
-from eca_ros.experiments.design import make_design
-from eca_ros.experiments.sweep_file import parse_sweep
+from eca_ros.experiments.design import load_design
 from eca_ros.worlds.maze.text_map import parse_map
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -15,9 +14,10 @@ def blocks(page, kind):
     return re.findall(rf"```{kind}\n(.*?)```", text, flags=re.DOTALL)
 
 
-def test_the_manuals_sweeps_are_sound():
-    designs = [make_design(parse_sweep(text), ROOT) for text in blocks("sweeps.md", "yaml")]
-    assert [len(design.trials) for design in designs] == [240, 202]
+def test_the_manuals_sweeps_are_sound(tmp_path):
+    for text, runs in zip(blocks("sweeps.md", "yaml"), [240, 202], strict=True):
+        (tmp_path / "sweep.yaml").write_text(text, encoding="utf-8")
+        assert len(load_design(tmp_path / "sweep.yaml").trials) == runs
 
 
 def test_the_manuals_maps_are_sound():
