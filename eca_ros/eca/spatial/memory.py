@@ -155,8 +155,7 @@ class PlaceMemory:
             belief = simulation.observed(UNKNOWN, number)[0]
         chart.store(place, Trace(origin, target, belief, simulation.is_open(belief), time))
         if valuable and learning and (place.entered != NEVER or place.id in chart.sources):
-            share = self._strays.get(number, 0.0)
-            self._strays[number] = share + ((place.id not in chart.sources) - share) / _FEW
+            self._count_stray(chart, place, number)
         if valuable or place.id in chart.sources:
             self._visit(chart, place, seen)
         if moved:
@@ -170,6 +169,13 @@ class PlaceMemory:
         if len(chart.places) > self._capacity:
             chart.keep(self._capacity * 3 // 4)
         return place
+
+    def _count_stray(self, chart: PlaceMap, place: Place, number: int) -> None:
+        """Learn whether a thing keeps to its sources. If not, a second find at one is chance."""
+        share = self._strays.get(number, 0.0)
+        self._strays[number] = share + ((place.id not in chart.sources) - share) / _FEW
+        if self._strays[number] > 0.5:
+            chart.sources.pop(place.id, None)
 
     def _write_back(self, chart: PlaceMap, seen: Observation) -> None:
         """Suppose that a move can be made backward too, if nothing is known of that."""
