@@ -16,7 +16,7 @@ from eca_ros.eca.spatial.motivation import Motivation
 from eca_ros.eca.spatial.sources import NEAR, Source
 
 HORIZON = 5
-"""Interactions that are added to every route's time, so that a short one cannot win by a trifle."""
+"""Interactions that are added to a route's time, so that one good move cannot lead into a corner."""
 NEARBY = 150
 """The poses that any search may imagine. It goes farther only for something that it knows of."""
 
@@ -84,7 +84,7 @@ class Search:
         branches = len(self._options) + len(approaches.headings)
         self._jitter = [1 + _JITTER * random.random() for _ in range(branches)]
         self._best: dict[int, tuple[float, _Node]] = {}
-        self._top = -math.inf
+        self._top, self._horizon = -math.inf, HORIZON if approaches.walk > 0 else 1
         where = motivation.localization
         self._bits: dict[Hashable, int] = {where.recall(where.point, where.point, time)[1]: 1}
         self._queue = [(0.0, 0, _Node(-1, where.facing, where.point))]
@@ -101,7 +101,7 @@ class Search:
         looking = bool(self._sweeps)
         while self._queue and len(closed) < budget:
             rank, _, node = heapq.heappop(self._queue)
-            point, top, time = node.point, self._top, node.time + HORIZON
+            point, top, time = node.point, self._top, node.time + self._horizon
             key = (
                 round(2 * point.real),
                 round(2 * point.imag),
@@ -208,11 +208,11 @@ class Search:
 
     def _improves(self, branch: int, gain: float, time: int) -> bool:
         best = self._best.get(branch)
-        return not best or gain / (time + HORIZON) * self._jitter[branch] > best[0]
+        return not best or gain / (time + self._horizon) * self._jitter[branch] > best[0]
 
     def _offer(self, node: _Node) -> None:
         if self._improves(node.branch, node.gain, node.time):
-            rate = node.gain / (node.time + HORIZON) * self._jitter[node.branch]
+            rate = node.gain / (node.time + self._horizon) * self._jitter[node.branch]
             self._best[node.branch], self._top = (rate, node), max(self._top, rate)
 
 
