@@ -25,7 +25,7 @@ from eca_ros.enaction.text import printable
 from eca_ros.enaction.world import World
 
 if TYPE_CHECKING:
-    from eca_ros.lab.source import Source
+    from eca_ros.lab.backend import Backend
 
 _OF_A_RUN = ("agent", "versus", "steps", "set", "load", "no_learning", "rate", "out", "paused")
 
@@ -57,11 +57,13 @@ def execute(args: argparse.Namespace) -> int:
     with listener, stop_request() as stop, ExitStack() as stack:
         announce = partial(_announce, f"http://127.0.0.1:{listener.getsockname()[1]}/", args)
         setup = None if args.ros is not None else _plan(args)
-        source = _session(setup, args, stack, announce) if setup else _attach(args, stack, announce)
+        backend = (
+            _session(setup, args, stack, announce) if setup else _attach(args, stack, announce)
+        )
         from eca_ros.lab.server import serving
 
-        with serving(source, listener, setup.title if setup else f"ROS {args.ros}"):
-            source.run(stop)
+        with serving(backend, listener, setup.title if setup else f"ROS {args.ros}"):
+            backend.run(stop)
     if setup and not args.json:
         print(printable(f"For the report, type: eca analyze {shlex.quote(str(setup.folder))}"))
     return 0
@@ -91,7 +93,7 @@ def _rival(name: str, setup: RunSetup) -> tuple[Agent, World]:
 
 def _session(
     setup: RunSetup, args: argparse.Namespace, stack: ExitStack, announce: Callable[[], None]
-) -> Source:
+) -> Backend:
     steps = args.steps and int(Declaration(0, "", 1).read("--steps", args.steps))
     rival = args.versus and _rival(args.versus, setup)
     announce()  # The options are good, so the browser can start while the rest is imported.
@@ -111,7 +113,7 @@ def _session(
     return Session(subjects, bag, setup.bag, rate=setup.rate, pause_at=steps, paused=args.paused)
 
 
-def _attach(args: argparse.Namespace, stack: ExitStack, announce: Callable[[], None]) -> Source:
+def _attach(args: argparse.Namespace, stack: ExitStack, announce: Callable[[], None]) -> Backend:
     given = [f"--{name.replace('_', '-')}" for name in _OF_A_RUN if getattr(args, name)]
     if given or args.world != "small_loop":
         raise InputError(f"--ros only watches; leave out {', '.join(given) or args.world}")

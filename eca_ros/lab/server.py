@@ -22,8 +22,8 @@ from eca_ros.analysis.page.packing import to_json
 from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.parameters import Declaration
 from eca_ros.lab import frames
+from eca_ros.lab.backend import Backend
 from eca_ros.lab.history import History
-from eca_ros.lab.source import Source
 
 _OWN_NAMES = ("127.0.0.1", "localhost")
 _HEADERS = {
@@ -40,9 +40,9 @@ _CHUNK = 2**20
 
 
 @contextmanager
-def serving(source: Source, listener: socket.socket, title: str) -> Iterator[None]:
+def serving(backend: Backend, listener: socket.socket, title: str) -> Iterator[None]:
     """Answer the page on a bound socket, for as long as the context lasts."""
-    application, over = _Routes(source, title).application(), Future[None]()
+    application, over = _Routes(backend, title).application(), Future[None]()
     thread = threading.Thread(
         target=asyncio.run, args=[_serve(application, listener, over)], daemon=True
     )
@@ -87,8 +87,8 @@ async def _guard(request: web.Request, handler: Handler) -> web.StreamResponse:
 
 
 class _Routes:
-    def __init__(self, source: Source, title: str) -> None:
-        self.source = source
+    def __init__(self, backend: Backend, title: str) -> None:
+        self.backend = backend
         self.content = assemble(title, {}, "#lab/lab.js", served=Path(__file__).parent)
 
     def application(self) -> web.Application:
@@ -109,10 +109,10 @@ class _Routes:
 
     async def moment(self, request: web.Request) -> web.Response:
         """Answer once there is something newer than the version `after`."""
-        source, deadline = self.source, time.monotonic() + _LONGEST_WAIT
-        while source.version == _whole(request, "after") and time.monotonic() < deadline:  # noqa: ASYNC110
+        backend, deadline = self.backend, time.monotonic() + _LONGEST_WAIT
+        while backend.version == _whole(request, "after") and time.monotonic() < deadline:  # noqa: ASYNC110
             await asyncio.sleep(_POLL_SECONDS)
-        version, state, histories = source.version, source.state, source.histories
+        version, state, histories = backend.version, backend.state, backend.histories
         span = {
             "first": min((each.first_step for each in histories), default=1),
             "last": max(
@@ -126,7 +126,7 @@ class _Routes:
         return _json(self.runs(frames.stretch, request))
 
     def runs(self, part: Callable[[History, int | None], Any], request: web.Request) -> list[Any]:
-        return [part(each, _whole(request, "step")) for each in self.source.histories]
+        return [part(each, _whole(request, "step")) for each in self.backend.histories]
 
     async def command(self, request: web.Request) -> web.Response:
         """A refusal is an ordinary answer: the page shows it as a remark."""
@@ -138,17 +138,17 @@ class _Routes:
             raise InputError("a command is a JSON object") from error
         if not isinstance(command, dict):
             raise InputError("a command is a JSON object")
-        done = self.source.obey(command)
+        done = self.backend.obey(command)
         try:
             return _json({"done": True, "remark": await asyncio.wrap_future(done)})
         except InputError as error:
             return _json({"done": False, "remark": str(error)})
 
     async def save(self, request: web.Request) -> web.StreamResponse:
-        side = _whole(request, "side", len(self.source.histories) - 1) or 0
+        side = _whole(request, "side", len(self.backend.histories) - 1) or 0
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             what = request.match_info["what"]
-            path = await _in_background(lambda: self.source.save(what, side, Path(folder)))
+            path = await _in_background(lambda: self.backend.save(what, side, Path(folder)))
             name = {"Content-Disposition": f'attachment; filename="{path.name}"'}
             response = web.StreamResponse(headers=_HEADERS | name)
             await response.prepare(request)

@@ -15,7 +15,7 @@ from eca_ros.enaction.interaction import MAX_LENGTH, Intended
 from eca_ros.enaction.motion import Point
 from eca_ros.enaction.parameters import Declaration
 from eca_ros.enaction.world import Scene
-from eca_ros.lab.source import Command, Source
+from eca_ros.lab.backend import Backend, Command
 from eca_ros.lab.subject import Subject
 from eca_ros.storage.bags.reader import Bag
 from eca_ros.storage.bags.writer import BagWriter
@@ -28,7 +28,7 @@ _MOST_VALUE = 1e6
 _LATCHED = ("coupling", "run", "knowledge")
 
 
-class Session(Source):
+class Session(Backend):
     """Each subject has a copy of the world, and every edit goes to all."""
 
     def __init__(

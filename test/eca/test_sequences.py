@@ -52,7 +52,7 @@ def test_it_tours_without_space_enacting_wholes_for_reasons_that_it_shows():
         totals = {}
         for labels, _, weight in each.proposals:
             totals[labels] = totals.get(labels, 0) + weight
-        assert totals[each.sequence] >= max(totals.values()) - 0.01
+        assert totals[each.sequence] == max(totals.values())
 
 
 def test_each_memory_is_dated_from_the_present_step_even_within_a_composite():
@@ -272,7 +272,7 @@ def test_among_thousands_of_actions_only_a_few_are_weighed():
 def test_an_agent_of_the_first_release_keeps_what_each_action_gave_in_each_context():
     path = Path(__file__).parents[1] / "fixtures/format-1/eca-gym.eca"
     agent = load_agent(path)
-    known = dict(agent.sequences.snapshot()["_contexts"]["tree"]["known"])
+    known = dict(agent.snapshot()["sequences"]["_contexts"]["tree"]["known"])
     shortest = [context for context in known.values() if context["suffix"] is None]
     assert sum(tally["total"] for each in shortest for _, tally in each["tallies"]) == agent.age
     assert len(known) > len(shortest)

@@ -24,7 +24,7 @@ class _Score:
     """Discounted with age."""
 
 
-class Selection:
+class ModelSelection:
     """Gives out turns: most to the model that has lately earned more, and some to the other.
 
     Prediction alone cannot judge a model. One that has learned little can still predict the loop

@@ -17,7 +17,7 @@ from eca_ros.eca.sequential.cues import Cue, Cues
 from eca_ros.eca.sequential.exploration import Exploration
 from eca_ros.eca.sequential.model import SURPRISING, ActionValue, LogLoss, Model, Step
 from eca_ros.eca.sequential.parameters import SequenceParameters
-from eca_ros.eca.sequential.selection import Selection
+from eca_ros.eca.sequential.selection import ModelSelection
 from eca_ros.enaction import state
 from eca_ros.enaction.interaction import Enacted
 
@@ -45,7 +45,7 @@ class Sequences:
     _beliefs: BeliefModel
     _loss: LogLoss
     """The contexts'."""
-    _selection: Selection
+    _selection: ModelSelection
     _exploration: Exploration
     _untried: dict[int, None]
     """An ordered set, with the action whose worst outcome is mildest first."""
@@ -70,7 +70,8 @@ class Sequences:
         self._contexts = ContextModel(Contexts(composites, parameters.sequence_length), parameters)
         self._cues = Cues(parameters.sequence_reach)
         self._beliefs = BeliefModel(composites.repertoire, parameters, self._seed)
-        self._loss, self._selection, self._exploration = LogLoss(), Selection(), Exploration()
+        self._loss, self._selection = LogLoss(), ModelSelection()
+        self._exploration = Exploration()
         self._time = self._followed = self._actions = 0
         self._latest = deque(maxlen=max(STRETCH, parameters.sequence_reach))
         self._waiting = deque(maxlen=MOST_WAITING)
@@ -173,14 +174,6 @@ class Sequences:
         new = range(self._actions, len(actions))
         self._untried |= dict.fromkeys(sorted(new, key=lambda a: -min(map(value, actions[a]))))
         self._actions = len(actions)
-
-    def snapshot(self) -> dict[str, Any]:
-        """Return all but the composites as JSON data."""
-        return state.dump(self)
-
-    def restore(self, snapshot: Mapping[str, Any]) -> None:
-        """Go on from `snapshot`. The composites are already restored."""
-        state.load(self, snapshot)
 
     def migrate(self, saved: Mapping[str, Any]) -> dict[str, Any]:
         """Return the state of this new system, with all that one saved by 0.1.0 had learned."""

@@ -21,8 +21,8 @@ from rclpy.validate_namespace import validate_namespace
 from eca_ros.enaction.coupling import Coupling
 from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.world import Scene, Truth
+from eca_ros.lab.backend import Backend, Command
 from eca_ros.lab.history import History
-from eca_ros.lab.source import Command, Source
 from eca_ros.nodes.support import discovery, topics
 from eca_ros.protocol.wire import new_id
 from eca_ros.robot.sensing.scan import Scan
@@ -45,7 +45,7 @@ _MOST_POINTS = 720
 _TRUTHS_KEPT = 256
 
 
-class LabLink(Source):
+class LabLink(Backend):
     """Listens to one namespace. What is sent often it reads as best effort, so no node waits."""
 
     def __init__(self, namespace: str) -> None:

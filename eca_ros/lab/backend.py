@@ -18,7 +18,7 @@ Command = Mapping[str, Any]
 """A JSON object from the page. `do` names it."""
 
 
-class Source(ABC):
+class Backend(ABC):
     """Agents in this process, or nodes elsewhere.
 
     `run` has the main thread. The server's thread reads the histories and `state`, and hands
