@@ -10,6 +10,7 @@ pytestmark = pytest.mark.ros
 MISTAKES = [
     ("agent", {"stepz": 5}, "did you mean 'steps'?"),
     ("agent", {"agent": "eca-papr"}, "did you mean 'eca-paper'?"),
+    ("agent", {"momentum": 0}, "has been removed"),
     ("agent", {"steps": -1}, "steps must be at least 0, not -1"),
     ("agent", {"args": ["-p", "steps=5"]}, "NAME:=VALUE"),
     ("small_loop", {"noize": 0.1}, "did you mean 'noise'?"),

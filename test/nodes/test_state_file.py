@@ -70,3 +70,10 @@ def test_a_file_that_cannot_be_used_is_refused_by_name_and_left_alone(graph):
         assert refusals[name][1] in node.output
     assert evaluated.wait() == 0
     assert {path: (path.read_bytes(), path.stat().st_ino) for path in folder.iterdir()} == before
+
+
+def test_a_renamed_parameter_is_taken_under_its_old_name(graph):
+    file = graph.folder / "agent.eca"
+    graph.start("small_loop")
+    assert graph.start("agent", sequence_foresight=0.75, state_file=file, steps=1).wait() == 0
+    assert load_agent(file).parameters.sequence_discount == 0.75

@@ -77,7 +77,9 @@ class Checkpointer:
             self._declare()
         elif self._settings.unread:
             kinds = [catalog.agent_class(name).Parameters for name in _DEFAULT_AGENTS]
-            self._settings.refuse_unknown(name for kind in kinds for name in kind.declarations())
+            self._settings.refuse_unknown(
+                name for kind in kinds for name in (*kind.declarations(), *kind.retired)
+            )
             _check_for_any(self._settings, kinds)
 
     def agent_for(self, coupling: Coupling) -> Agent:

@@ -55,10 +55,10 @@ class NodeParameters:
 
     def given(self, kind: type[Parameters]) -> dict[str, Any]:
         """Return the user's checked values for those of these parameters that were given."""
-        given = {}
-        for name, declaration in kind.declarations().items():
-            if name in self._unread:
-                value = self._unread[name]
+        given, declarations = {}, kind.declarations()
+        for typed, value in self._unread.items():
+            if kind.knows(typed):
+                declaration = declarations[name := kind.present_name(typed)]
                 # YAML makes a number of `column:=2`.
                 if isinstance(declaration.default, str) and type(value) in (int, float):
                     value = str(value)
@@ -69,6 +69,7 @@ class NodeParameters:
         self, parameters: Parameters, *, live: Mapping[str, Callable[[Any], None]] | None = None
     ) -> None:
         """Show these values as the node's parameters."""
+        self._unread = {name: v for name, v in self._unread.items() if not parameters.knows(name)}
         for name, declaration in parameters.declarations().items():
             if self._node.has_parameter(name):
                 raise InputError(f"the node has a parameter {name!r} already; rename the other")
@@ -76,7 +77,6 @@ class NodeParameters:
             descriptor = _describe(declaration, read_only=change is None)
             value = getattr(parameters, name)
             self._node.declare_parameter(name, value, descriptor, ignore_override=True)
-            self._unread.pop(name, None)
             self._names.append(name)
             if change is not None:
                 self._spin[name] = declaration, change
