@@ -8,18 +8,28 @@ import signal
 from pathlib import Path
 
 from launch import LaunchContext, LaunchDescription
-from launch.actions import EmitEvent, RegisterEventHandler, Shutdown
+from launch.actions import EmitEvent, OpaqueFunction, RegisterEventHandler, Shutdown
 from launch.event_handlers import OnProcessExit, OnProcessStart, OnShutdown
 from launch.events import matches_action
 from launch.events.process import ProcessExited, ProcessStarted, SignalProcess
 
 BAD_INPUT = 2
 
+_REGISTERED = "eca_ros_lifetime"
+
 
 def generate_launch_description() -> LaunchDescription:
-    """Return the event handlers."""
+    """Return the action that registers the event handlers."""
+    return LaunchDescription([OpaqueFunction(function=_register)])
+
+
+def _register(context: LaunchContext) -> list[object]:
+    """Register them once, however many of the included files include this one."""
+    if _REGISTERED in context.get_locals_as_dict():
+        return []
+    context.extend_globals({_REGISTERED: True})
     handlers = OnProcessStart(on_start=_started), OnProcessExit(on_exit=_exited)
-    return LaunchDescription([RegisterEventHandler(handler) for handler in handlers])
+    return [RegisterEventHandler(handler) for handler in handlers]
 
 
 def _started(event: ProcessStarted, context: LaunchContext) -> object:
