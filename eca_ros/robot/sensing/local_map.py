@@ -22,6 +22,8 @@ _RADIUS = 2.6
 """In places: the longest step, and the room to stop at the end of the next."""
 _SAME_SURFACE = 0.04
 """The metres by which noise and a moving lidar shift a surface from scan to scan."""
+_ANSWERED = 3.5
+"""The most beams from one return to the next that chance losses explain."""
 _BEARING_SLACK = 9
 """The degrees by which a remembered point in the blind zone may be off."""
 _SLIDING_ROOM = 0.016
@@ -121,7 +123,9 @@ class LocalMap:
             depths[inside] = np.where(trusted | promising, view.reach, 0)[inside]
             empty = empty | trusted
         self._clear(view, pose, empty, width)
-        self.movers.update(view, pose, depths)
+        # What comes out of a narrow shadow, such as a post's, may have stood there all along.
+        shaded = (width > _ANSWERED * view.increment) & (width <= WIDE)
+        self.movers.update(view, pose, np.where(shaded, 0, depths))
         # The robot stands here, and whatever is in the blind zone is marked as occupied.
         depths = np.maximum(depths, self.profile.stopping_radius)
         turned = degree(BEARINGS - pose.yaw)
@@ -134,7 +138,7 @@ class LocalMap:
         bearings, ranges = np.angle(rays), np.abs(rays)
         right, left, width = view.between(bearings)
         beyond, degrees = np.minimum(right, left) - ranges, degree(bearings)
-        answered = width < 3.5 * view.increment
+        answered = width < _ANSWERED * view.increment
         passed = np.where(width > WIDE, empty[degrees], answered & (beyond > _SAME_SURFACE))
         replaced = (width < 1.5 * view.increment) & ~passed & (beyond > -RESOLUTION)
         # What silences a beam from inside the blind zone is known only from memory.
