@@ -65,6 +65,26 @@ def test_a_lasting_delay_is_a_fault_that_names_it(sensors, delay, onset):
 
 
 @pytest.mark.parametrize("sensors", SENSORS)
+@pytest.mark.parametrize("labels", [["turn_left"], ["step", "turn_left", "turn_left"]])
+def test_a_delay_that_creeps_in_under_fresh_stamps_is_named_too(sensors, labels):
+    rig = tight_room()
+    link = SlowLink(rig, sensors, restamp=True)
+    rig.enact("step")
+    began, deliver = rig.base.time, rig.each_tick
+
+    def creep():
+        link.delay = min((rig.base.time - began) / 10, 1.5)
+        deliver()
+
+    rig.each_tick = creep
+    assert not tour(rig, labels * 10)
+    assert rig.begin(labels[-1], 30) is None  # The last intention may have been dropped.
+    assert rig.base.contacts == 0
+    for sensor in sensors:
+        assert re.search(rf"{sensor} is [\d.]+ s late", rig.reports[-1].fault)
+
+
+@pytest.mark.parametrize("sensors", SENSORS)
 @pytest.mark.parametrize("from_start", [True, False])
 def test_a_short_delay_is_allowed_for(sensors, from_start):
     rig = tight_room()

@@ -278,3 +278,13 @@ def test_a_shift_that_only_the_lidar_sees_in_a_turn_leaves_no_wall():
     rig.base.place(rig.base.pose._replace(y=-0.05))
     assert rig.run(10).label == "turn_left"
     assert rig.enact("step").label == "step"
+
+
+def test_a_step_that_only_its_heading_blocks_aims_better():
+    rig = Rig([Box(0.42, 0.171 + 0.033 + 0.02, 0.04, 0.04), *room()], robot="tb4_lite")
+    rig.enact("turn_left")
+    rig.enact("turn_right")
+    rig.base.place(Motion(yaw=0.055))
+    rig.run(2)
+    assert rig.enact("step").label == "step"
+    assert rig.base.contacts == 0

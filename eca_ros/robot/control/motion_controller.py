@@ -18,7 +18,7 @@ from eca_ros.robot.control.latency import with_timed_sensors
 from eca_ros.robot.control.motions import HELD, NO_ROOM, Ending, Manoeuvre, Pilot
 from eca_ros.robot.control.proving import prove_beams
 from eca_ros.robot.geometry import Array, position, to_start
-from eca_ros.robot.perception import FEELS, NOISE, Feeling, feel, walls_from
+from eca_ros.robot.perception import FEELS, GUARD, NOISE, Feeling, feel, walls_from
 from eca_ros.robot.sensing.grid import RESOLUTION
 
 TURNS = {"turn_left": math.pi / 2, "turn_right": -math.pi / 2}
@@ -120,7 +120,7 @@ class MotionController:
     def _face(self, heading: float, *, in_place: bool = False) -> Manoeuvre[bool]:
         """Turn to `heading` as the lidar measures it, first making room unless `in_place`."""
         pilot = self._pilot
-        for _ in range(_TRIES):
+        for retries in range(_TRIES):
             before, rested = self._senses.odometry.pose, self._senses.at_rest
             ending = yield from pilot.rotate(heading)
             yield from pilot.look()
@@ -130,6 +130,8 @@ class MotionController:
                 return True
             if ending is Ending.BLOCKED and not in_place:
                 yield from self._make_room()
+            elif ending is Ending.ARRIVED and retries:
+                self._senses.doubt_delays()  # Corrections that keep missing follow late scans.
         return abs(wrap(heading - self._senses.pose.yaw)) < 5 * _ASKEW
 
     def _make_room(self) -> Manoeuvre[None]:
@@ -183,7 +185,9 @@ class MotionController:
             # So near the goal, its bearing swings with every millimetre.
             heading = cmath.phase(rest) if abs(rest) > near else self._course
             askew = abs(wrap(heading - senses.pose.yaw))
-            if askew > _OFF_LINE and not (yield from self._face(heading)):
+            # In a narrow way, what blocks the robot may only be a degree or two of its heading.
+            aim = askew > _OFF_LINE or (waited and pilot.clearance(1, heading) > abs(rest) + GUARD)
+            if aim and not (yield from self._face(heading)):
                 return Ending.BLOCKED
             ending = yield from pilot.drive(goal, through=through)
             if ending is Ending.BLOCKED and waited < PATIENCE:

@@ -35,6 +35,7 @@ _ARRIVED = 0.001
 _ALIGNED = 0.008
 _ASTRAY = 0.5
 _STALL_TIME = 1.5
+_USUAL_SLIP = 0.15
 _NEARLY = 0.02
 _NEARLY_ALIGNED = 0.08
 
@@ -127,6 +128,7 @@ class Pilot:
         senses, profile = self.senses, self.senses.profile
         top = min(_CRUISE * profile.drive.max_speed, _TOP_SPEED)
         progress, retried = _Progress(self, 0.015), False
+        shortfall = _Shortfall(self, way)
         while (rest := way * to_end(self._expected(), goal)).real > _ARRIVED:
             # Aim past the goal, so that the last millimetres do not swing the robot round.
             aim = cmath.phase(rest + 0.3 * profile.place_size)
@@ -154,6 +156,7 @@ class Pilot:
                 continue
             steering = 8 * speed / profile.place_size * aim
             yield self.limited(way * speed, min(max(steering, -_STEERING), _STEERING))
+            yield from shortfall.check()
         return Ending.ARRIVED
 
     def _back_off(self) -> Manoeuvre[bool]:
@@ -169,14 +172,15 @@ class Pilot:
         """Return where the commands so far will bring the robot. Steering by it stays stable."""
         return self.senses.pose.then(self.senses.odometry.in_flight())
 
-    def clearance(self, way: int) -> float:
+    def clearance(self, way: int, heading: float | None = None) -> float:
         """Return how far the floor is known to be free ahead (`way` 1) or behind (-1)."""
         senses, footprint = self.senses, self.senses.profile.footprint
         if senses.local_map.beams.failed_toward(0 if way > 0 else 180):
             return 0.0
-        run = footprint.free_run(senses.local_map.not_free(senses.pose), GUARD, way)
+        pose = senses.pose if heading is None else senses.pose._replace(yaw=heading)
+        run = footprint.free_run(senses.local_map.not_free(pose), GUARD, way)
         if len(movers := senses.local_map.movers.points):
-            wary = footprint.free_run(to_end(senses.pose, movers), _MOVER_MARGIN, way)
+            wary = footprint.free_run(to_end(pose, movers), _MOVER_MARGIN, way)
             run = min(run, wary - _MOVER_MARGIN)
         return run
 
@@ -228,6 +232,30 @@ class _Progress:
     def spun(self) -> bool:
         """Tell whether the wheels have turned meanwhile."""
         return abs(self._pilot.senses.odometry.pose.since(self._odometry).x) > 3 * self._least
+
+
+class _Shortfall:
+    """The run of the wheels that scans have not shown: slip, a stall, or scans that are late."""
+
+    def __init__(self, pilot: Pilot, way: int) -> None:
+        self._pilot, self._way, self._checked = pilot, way, False
+        self._pose, self._odometry = pilot.senses.pose, pilot.senses.odometry.pose
+
+    def check(self) -> Manoeuvre[None]:
+        """When it first exceeds usual slip, stand and see if the scans catch up. Late ones do."""
+        pilot, clock, (run, shown) = self._pilot, self._pilot.clock, self._runs()
+        if self._checked or shown > (1 - _USUAL_SLIP) * run - 2 * _NEARLY:
+            return
+        yield from pilot.wait(_STALL_TIME, "")
+        pilot.clock, self._checked = clock, True
+        whole_run, now_shown = self._runs()
+        if whole_run - now_shown < (run - shown) / 2:
+            pilot.senses.doubt_delays()
+
+    def _runs(self) -> tuple[float, float]:
+        senses = self._pilot.senses
+        run, shown = senses.odometry.pose.since(self._odometry), senses.pose.since(self._pose)
+        return self._way * run.x, self._way * shown.x
 
 
 def _toward(value: float, target: float, most: float) -> float:

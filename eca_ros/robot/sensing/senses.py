@@ -24,6 +24,7 @@ _MATCH_STANDING = 1.0
 _SHORTEST_SWEEP = 0.1
 _CREEPING = 0.005
 _SAME_SPOT = Bound(0.01, 0.02)
+_MOST_SLIP = Bound(0.1, 0.15)
 _BRAKING = 0.05
 _SURELY_STOPPED = 1.0
 _IN_STEP = 0.1
@@ -168,14 +169,21 @@ class Senses:
     def _place(self, tracker: PoseTracker, view: View, middle: float, end: float) -> None:
         odometry = self.odometry.at(middle)
         moved = self.odometry.pose.since(self.odometry.at(end - self.period))
+        resting = end - self.period - self.odometry.driven - self.odometry.lag
+        # A delay that creeps in under fresh stamps shows as wheels that stop too late.
+        if resting > _IN_STEP and not _SAME_SPOT.holds(moved):
+            self.doubt_delays()
         if abs(moved.yaw) > _SMEARED:
             self._rest, self._unmatched, self.still_view = None, None, -math.inf
             self.local_map.glimpse(view, tracker.pose(odometry))
             return
-        resting = end - self.period - self.odometry.driven - self.odometry.lag
         noise = 5 if resting > _SURELY_STOPPED else 1
         still = resting > _BRAKING and Bound(0.002 * noise, 0.004 * noise).holds(moved)
+        expected = tracker.pose(odometry)
         self._locate(tracker, view, odometry, end, still=still)
+        # In scans it shows as a robot at rest that is not where its wheels have put it.
+        if still and (tracker.lost or not _MOST_SLIP.holds(tracker.pose(odometry).since(expected))):
+            self.doubt_delays()
         self.local_map.see(view, tracker.pose(odometry), moving=moved.x > _CREEPING)
         self.pose = tracker.pose(self.odometry.pose)
 
