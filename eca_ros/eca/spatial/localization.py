@@ -11,13 +11,15 @@ import heapq
 import itertools
 import math
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from eca_ros.eca.spatial.matching import Clue, Field
 from eca_ros.eca.spatial.memory import Observation, PlaceMemory
 from eca_ros.eca.spatial.mixture import Evidence
 from eca_ros.eca.spatial.places import NEVER, Place, PlaceMap
 from eca_ros.eca.spatial.simulation import Belief, doubted
+from eca_ros.eca.spatial.sources import NEAR
 from eca_ros.enaction.state import Transient
 
 _FIRST_CAUSES = {
@@ -84,6 +86,7 @@ class Localization:
     shown: PlaceMap
     """The map that the body was last known or believed to be in."""
     facing: Transient[complex]
+    _fields: Transient[dict[PlaceMap, Field]]
 
     def __init__(self, memory: PlaceMemory) -> None:
         self.memory = memory
@@ -92,12 +95,12 @@ class Localization:
         self.shifted, self.shown = False, memory.maps[-1]
         self.trail, self._clues = deque(maxlen=_LONGEST_TRAIL), deque(maxlen=_LONGEST_TRAIL)
         self._hypotheses, self._unplaced, self._seeded = [], {}, 0
-        self._event = "", 0, 0j, 1 + 0j
+        self._event, self._fields = ("", 0, 0j, 1 + 0j), {}
         self._causes = {event: dict(counts) for event, counts in _FIRST_CAUSES.items()}
 
     def restored(self) -> None:
         """Face the way of the yaw."""
-        self.facing = cmath.rect(1, self.yaw)
+        self.facing, self._fields = cmath.rect(1, self.yaw), {}
 
     @property
     def chart(self) -> PlaceMap:
@@ -123,7 +126,7 @@ class Localization:
         self.point += self.facing * shift
         if yaw:
             self.yaw = math.remainder(self.yaw + yaw, math.tau)
-            self.restored()
+            self.facing = cmath.rect(1, self.yaw)
 
     def recall(
         self, origin: complex, target: complex, time: int
@@ -189,11 +192,22 @@ class Localization:
                 self.shown = self.chart
         self.shifted = self.frame is not frame
 
+    def see(self, seen: Observation, *, learning: bool) -> None:
+        """Take in a thing that was seen from afar, which off a lattice serves as a landmark."""
+        frame = self.frame
+        if self.memory.lattice:
+            return
+        if self.local:
+            if self.local.mark(seen.number, seen.target) > NEAR:
+                self._weigh(seen)
+        elif frame and learning:
+            frame.chart.mark(seen.number, frame.lay(seen).target)
+
     def doubt(self, event: str, time: int, *, learning: bool) -> None:
         """Begin a local map, with a hypothesis for each way in which `event` may have come."""
         if self.local and learning and self._clues:
             if not self.frame:
-                self._seed()
+                (self._seed if self.memory.lattice else self._match)()
             self._conclude(learning=learning, final=True)
         frame, counts = self.frame, self._causes[event]
         self._event, self._seeded = (event, time, self.point, self.facing), 0
@@ -205,7 +219,7 @@ class Localization:
             )
             if event == "surprise":
                 self._hypotheses += self._slips(self._hypotheses[-1], time)
-        self.local = PlaceMap()
+        self.local, self._fields = PlaceMap(), {}
         self._clues.clear()
         if event in {"episode", "interruption"}:
             self.trail.clear()
@@ -267,6 +281,9 @@ class Localization:
             yield slipped
 
     def _ratio(self, hypothesis: Hypothesis, seen: Observation) -> float:
+        if not self.memory.lattice:
+            field, shift, turn = self._field(hypothesis.chart), hypothesis.shift, hypothesis.turn
+            return math.exp(sum(field.evidence(clue, shift, turn) for clue in self._read([seen])))
         laid = hypothesis.lay(seen)
         error = _MISMATCH if hypothesis.cause == "anywhere" else _CHANGE
         here, anywhere = self.memory.likelihood(hypothesis.chart, laid, error)
@@ -278,8 +295,48 @@ class Localization:
         for hypothesis in self._hypotheses:
             hypothesis.weight *= self._ratio(hypothesis, seen)
         self._normalise()
-        if sum(self._unplaced.values()) > 0.5 and len(self._clues) > 1.3 * self._seeded:
+        if not self.memory.lattice:
+            if len(self._clues) > 1.1 * self._seeded:
+                self._match()
+        elif sum(self._unplaced.values()) > 0.5 and len(self._clues) > 1.3 * self._seeded:
             self._seed()
+
+    def _field(self, chart: PlaceMap) -> Field:
+        if chart not in self._fields:
+            self._fields[chart] = Field(chart, len(self.memory.simulation.approaches.headings))
+        return self._fields[chart]
+
+    def _read(self, observations: Iterable[Observation]) -> Iterator[Clue]:
+        """Yield what observations show of a map. A way that was just felt shows nothing more."""
+        simulation = self.memory.simulation
+        approaches = simulation.approaches
+        for origin, target, number, _, before in observations:
+            if approaches.action_of[number] in approaches.distal or self.memory.valuable(number):
+                yield Clue(origin, target, open=True, landmark=number)
+            elif not before:
+                yield Clue(origin, target, simulation.opens(number))
+
+    def _match(self) -> None:
+        """Off a lattice, put the modes of the pose in each map in place of the earlier ones."""
+        self._seeded, counts = len(self._clues), self._causes[self._event[0]]
+        prior = self._unplaced["new"] * counts.get("anywhere", 0) / counts["new"]
+        clues, charts = list(self._read(self._clues)), [m for m in self.memory.maps if m.places]
+        kept = [each for each in self._hypotheses if each.cause != "anywhere"]
+        for chart in charts:
+            for mode in self._field(chart).modes(clues, self.point, self.facing):
+                turn, weight = mode.facing / self.facing, prior * mode.odds / len(charts)
+                found = Hypothesis(chart, mode.point - turn * self.point, turn, weight, "anywhere")
+                twins = [
+                    each
+                    for each in kept
+                    if each.chart is chart
+                    and mode.near(each.shift + each.turn * self.point, each.turn * self.facing)
+                ]
+                kept = [each for each in kept if each not in twins]
+                kept.append(max([found, *twins], key=lambda each: each.weight))
+                kept[-1].weight = weight + sum(t.weight for t in twins if t.cause != "anywhere")
+        self._hypotheses, self._unplaced["anywhere"] = kept, 0.0
+        self._normalise()
 
     def _seed(self) -> None:
         """Lay the present pose on each place that was entered, and weigh it by the latest clues."""

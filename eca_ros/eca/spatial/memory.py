@@ -17,7 +17,7 @@ _FITS = (SAME, 0.25, 0.6)
 """The bounds of the classes of fit between an attempt and a trace: how far apart their ends are."""
 _MARGINS = (0.3, 0.55, 0.85)
 """The bounds of the classes of distance from its target to one that turned out the other way."""
-_EXACT, _OTHER_SIDE = 0, len(_FITS) + 1
+_EXACT, _OTHER_SIDE, _GROUND = 0, len(_FITS) + 1, len(_FITS) + 2
 _FIRST_ERRORS = (0.002, 0.1, 0.2, 0.3, 0.1)
 """By fit. Each wider margin halves it."""
 _PRIOR_WEIGHT = 4.0
@@ -30,6 +30,7 @@ _HAZARD_WHEN_STUCK = 1 / 250
 _PRIOR_TIME = 60
 _FRESH = 50
 _FEW = 5
+_MOST_HARMS = 32
 _MOST_SOURCES = 32
 _MOST_MAPS = 8
 _MOST_TRIGGERS = 500
@@ -61,12 +62,29 @@ class PlaceMemory:
     endings: set[int]
     """The interactions that ended an episode when they were last enacted."""
     stuck: bool
+    irregular: float
+    """The share of the latest moves that were not quite the usual one."""
     simulation: Transient[Simulation]
 
     def __init__(self, repertoire: Repertoire, capacity: int) -> None:
         self._action_of, self._capacity = repertoire.action_of, capacity
         self._strays, self.endings, self.stuck = {}, set(), False
+        self.irregular = 0.0
         self.maps, self._errors = [PlaceMap(starts=[(0j, 1 + 0j, 1)])], {}
+
+    @property
+    def lattice(self) -> bool:
+        """Whether moves repeat exactly, rather than as they are measured."""
+        return self.irregular < 0.5
+
+    def count_move(self, *, usual: bool) -> None:
+        """Learn whether the body keeps to a lattice. Once it does not, the ground is needed."""
+        before = self.lattice
+        self.irregular += (1 - usual - self.irregular) / _FEW
+        for chart in self.maps if before and not self.lattice else ():
+            for place in chart.places.values():
+                for origin, target, _, is_open, time in place.traces:
+                    chart.ground.note(origin, target, time, is_open=is_open)
 
     def recall(
         self, chart: PlaceMap, origin: complex, target: complex, time: int
@@ -80,7 +98,8 @@ class PlaceMemory:
     def contradicts(self, chart: PlaceMap, seen: Observation) -> bool:
         """Tell whether an observation is one that the map all but rules out."""
         place = chart.find(seen.target)
-        if place is None or seen.before:
+        # A move that is measured cannot slip unnoticed, so then it is the place that has changed.
+        if place is None or seen.before or not self.lattice:
             return False
         source = chart.sources.get(place.id)
         if source and self._action_of[source.outcome] == self._action_of[seen.number]:
@@ -158,6 +177,8 @@ class PlaceMemory:
             self._count_stray(chart, place, number)
         if valuable or place.id in chart.sources:
             self._visit(chart, place, seen)
+        if not self.lattice:
+            self._supersede(chart, seen)
         if moved:
             if place.entered == NEVER and abs(place.point - target) > _FITS[1]:
                 chart.centre(place, target)
@@ -174,8 +195,19 @@ class PlaceMemory:
         """Learn whether a thing keeps to its sources. If not, a second find at one is chance."""
         share = self._strays.get(number, 0.0)
         self._strays[number] = share + ((place.id not in chart.sources) - share) / _FEW
-        if self._strays[number] > 0.5:
+        if self._strays[number] > 0.5 and self.lattice:  # Off one, a thing has many sides.
             chart.sources.pop(place.id, None)
+
+    def _supersede(self, chart: PlaceMap, seen: Observation) -> None:
+        """Let an observation speak for the ways beside it, since none is tried twice."""
+        approaches, number = self.simulation.approaches, seen.number
+        if approaches.schema.moves[number]:
+            chart.harms = [each for each in chart.harms if abs(each[1] - seen.target) > 2 * SAME]
+            if approaches.values[number] < min(approaches.walk, 0) - approaches.price:
+                chart.harms = [*chart.harms[1 - _MOST_HARMS :], (number, seen.target)]
+                chart.ground.changed = seen.time
+        is_open = approaches.schema.moves[number] or self.simulation.opens(number)
+        chart.ground.note(seen.origin, seen.target, seen.time, is_open=is_open)
 
     def _write_back(self, chart: PlaceMap, seen: Observation) -> None:
         """Suppose that a move can be made backward too, if nothing is known of that."""
@@ -215,6 +247,9 @@ class PlaceMemory:
             if (gap := abs(trace.target - target) + abs(trace.origin - origin) / 2) <= least:
                 nearest, least = trace, gap
         kind = _EXACT, False, 0
+        if not self.lattice and least >= (SAME if nearest.open else _FITS[1] / 2):
+            chance = chart.ground.chance(origin, target, time)
+            return nearest, (_GROUND, chance > 0.5, 0), self.simulation.way(chance)
         if least >= SAME and abs(nearest.target - target) < SAME:
             kind = _OTHER_SIDE, nearest.open, 0
         elif least >= SAME:
@@ -254,7 +289,7 @@ class PlaceMemory:
         simulation = self.simulation
         trace, kind, belief = self._recall(chart, place, seen.origin, seen.target, seen.time)
         belief, changed = simulation.observed(belief, seen.number)
-        if learning and not seen.before:
+        if learning and not seen.before and kind[0] != _GROUND:
             self._learn_error(kind, changed)
         exact = kind[0] == _EXACT
         if (
@@ -278,15 +313,17 @@ class PlaceMemory:
             return
         if source is None or source.outcome != number:
             others = [s for m in self.maps for s in m.sources.values() if s.outcome == number]
-            for other in others:
-                other.sought = False
+            kept = [each for each in others if each.wide and each.returns]
             if len(chart.sources) >= _MOST_SOURCES:
                 del chart.sources[min(chart.sources, key=lambda key: chart.sources[key].taken[0])]
-            source = chart.sources[place.id] = Source.like(others, number, time)
-            for side in [each for each in _sides(chart, place) if each.wide][:1]:
+            source = chart.sources[place.id] = Source.like(kept or others, number, time)
+            if side := next((each for each in _sides(chart, place) if each.wide), None):
                 source.follow(side)
                 source.taken, source.found = [NEVER, side.taken[1]], side.found
                 source.observe(time, seen.target, ready=True)
+            else:
+                for other in others:
+                    other.sought = False
             if not others:
                 source.suspect(
                     [p.id for p in chart.places.values() if p.entered != NEVER][:_MOST_TRIGGERS]

@@ -15,6 +15,7 @@ from eca_ros.eca.spatial.localization import Localization
 from eca_ros.eca.spatial.parameters import SpatialParameters
 from eca_ros.eca.spatial.places import NEVER, Place, PlaceMap
 from eca_ros.eca.spatial.simulation import Belief, Forecast, Simulation, doubted
+from eca_ros.eca.spatial.sources import NEAR
 from eca_ros.eca.spatial.vision import Sighting, Vision
 
 _CURIOSITY = 60
@@ -25,7 +26,7 @@ _RECOVERY = 8
 """The time constant of habituation."""
 _ARRIVAL = 1 / 60_000
 """The chance, for each interaction, that something good comes to a place."""
-_FRUITLESS = 200
+_FRUITLESS = 400
 """With a living to make, new places lose worth this long after the last find."""
 _LOCALIZING = 0.1
 """The share of a new place's value that a feeling has for finding the pose."""
@@ -33,6 +34,7 @@ _MARGINAL = 30
 """The margins of known ground lose value this long after the body was last on wholly new ground."""
 _SHARPNESS = 8
 """The power of its distance from trodden ground by which a point counts as new."""
+_WIDEST_HARM, _HARM_EDGE = 1.4, 0.2
 _OVERLOOKED = 0.25
 _ALONG_SIGHT = 0.25
 
@@ -93,14 +95,16 @@ class Motivation:
                         self._triggers.get((chart, place), 0.0) + chance * value
                     )
         sources = [source for chart in charts for source in chart.sources.values()]
+        if where.local and not where.memory.lattice:
+            # While it finds itself, what it meets is most likely what it has met before.
+            sources = [each for chart in where.memory.maps for each in chart.sources.values()]
         returns = any(source.wide and source.returns for source in sources)
         self._interest = self.novelty
-        if returns and self._missing < 0.5:
-            self._missing = 0.0  # Too slight a doubt to give up a living for.
+        if returns:
             # Off a lattice new ground never runs out, so its worth must fall while none pays.
-            self._interest *= (
-                min(_FRUITLESS / (time - max(each.found for each in sources) + 1), 1) ** 2
-            )
+            found = max(where.chart.ground.changed, *(each.found for each in sources))
+            fruitful = min(_FRUITLESS / (time - found + 1), 1) ** 2
+            self._interest *= max(where.strangeness, _LOCALIZING) if where.local else fruitful
         if approaches.distal:
             vision.age(time)
             attractive = [each for each in vision.sightings if self._attracts(each.number)]
@@ -108,7 +112,7 @@ class Motivation:
             known = any(self._attracts(key[0]) for key in vision.affordances)
             if known and not attractive and not returns:
                 self._missing, self._since = 1.0, vision.lost
-            elif any(each.first > self._since for each in attractive):
+            elif any(each.first > self._since and not self._known(each) for each in attractive):
                 self._missing = 0.0
             self._since = int(max(self._since, time - vision.expiry()))
 
@@ -156,6 +160,8 @@ class Motivation:
         mapped = place and chart is (local or chart)
         if not self._parameters.simulation or (place and mapped and place.entered != NEVER):
             return 0.0, belief
+        if self.simulation.saturated(belief):
+            return 0.0, belief
         success = self.simulation.forecast(belief, approach.action).success
         gain, cost = self._interest * min(success, 1 - success), probe.loss + self.approaches.price
         if local:
@@ -181,6 +187,8 @@ class Motivation:
 
     def strayed(self, point: complex, facing: complex, time: int) -> Sighting | None:
         """Return a good thing in view that may have moved too far to be reached without a look."""
+        if self.vision.repeats(point, facing):
+            return None  # A nearer thing hides it, and would do so again.
         for each in self.vision.sightings:
             offset = (each.point - point) / facing
             if (
@@ -202,14 +210,14 @@ class Motivation:
                 more = (
                     approaches.values[source.outcome] - approaches.values[approaches.bare(action)]
                 )
-                more *= source.cover(self.localization.laid(chart, target)) ** 0.25
+                more *= source.cover(self.localization.laid(chart, target)) ** 0.5
                 value = max(
                     value, source.chance(time) * more * (forecast.passing if forecast.walks else 1)
                 )
         if not forecast.walks:
             return 0.0, value, "phenomenon"
-        walk = approaches.walk
-        if self.localization.memory.stuck:
+        walk, stuck = approaches.walk, self.localization.memory.stuck
+        if stuck:
             curiosity = self.novelty  # Habituated to standing still, it finds any move new.
         elif place is None or place.entered == NEVER:
             curiosity = self._curiosity(chart, place, target, time)
@@ -222,8 +230,9 @@ class Motivation:
             if self._triggers:
                 value += forecast.success * self._triggers.get((chart, place.id), 0.0)
         curiosity *= forecast.success
+        risk = self._risk(chart, target) if chart.harms and not stuck else 0.0
         return (
-            walk * forecast.success,
+            walk * forecast.success - risk,
             value + curiosity,
             "curiosity" if curiosity > value else "phenomenon",
         )
@@ -250,12 +259,37 @@ class Motivation:
 
     def _curiosity(self, chart: PlaceMap, place: Place | None, target: complex, time: int) -> float:
         """Return the gain of coming to a point of a place that was never entered."""
-        trodden, closed = chart.distances(self.localization.laid(chart, target))
-        gain = self._interest * trodden**_SHARPNESS * (place.novelty if place else 1)
+        point = self.localization.laid(chart, target)
+        gain = self._interest * (place.novelty if place else 1)
+        if not self.localization.memory.lattice:
+            # Things are then not bound to one place, so each place entered tells of those around.
+            # Little is left to learn of one that has also been felt.
+            return gain * chart.unexplored(point) ** (_SHARPNESS if place else 2)
+        trodden, closed = chart.distances(point)
+        gain *= trodden**_SHARPNESS
         if trodden < 1 or (closed < 1 and not (place and place.id in chart.frontier)):
             # Off a lattice the margins of known ground never run out, and seldom lead anywhere.
             gain *= min(_MARGINAL / (time - chart.grown + 1), 1) ** 2
         return gain
+
+    def _risk(self, chart: PlaceMap, target: complex) -> float:
+        """Return the expected loss from a harm, which may extend halfway to any harmless stop."""
+        point = self.localization.laid(chart, target)
+        return -sum(
+            self.approaches.values[number]
+            * math.exp(min(chart.distances(point)[0] - distance, 0) / _HARM_EDGE)
+            for number, at in chart.harms
+            if (distance := abs(at - point)) < _WIDEST_HARM
+        )
+
+    def _known(self, sighting: Sighting) -> bool:
+        """Tell whether a sighting is of a thing that is known to come back there."""
+        chart = self.localization.chart
+        point = self.localization.laid(chart, sighting.point)
+        return any(
+            each.wide and each.returns and abs(each.points[-1] - point) < NEAR
+            for each in chart.sources.values()
+        )
 
     def _attracts(self, sight: int) -> bool:
         return self.attraction(sight) > self.approaches.price

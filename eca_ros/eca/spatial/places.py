@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import cmath
 import heapq
 import math
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from eca_ros.eca.spatial.ground import Ground
 from eca_ros.eca.spatial.simulation import Belief
 from eca_ros.eca.spatial.sources import Source
 from eca_ros.enaction.state import Transient
@@ -20,6 +22,7 @@ NEVER = -(10**9)
 _MOST_TRACES = 24
 _CELLS_PER_MOVE = 4
 _AROUND = [complex(x, y) for x in (0, -1, 1) for y in (0, -1, 1)]
+_RING = [cmath.rect(1.2, eighth * math.tau / 8) for eighth in range(8)]
 
 
 class Trace(NamedTuple):
@@ -73,9 +76,14 @@ class PlaceMap:
     """The places that seem open and were never entered."""
     starts: list[tuple[complex, complex, int]] = field(default_factory=list)
     """The points and directions at which episodes have begun, and how often."""
+    landmarks: dict[int, list[complex]] = field(default_factory=dict)
+    """Off a lattice: where each sight has lately been seen."""
+    harms: list[tuple[int, complex]] = field(default_factory=list)
+    """Off a lattice: the harmful moves, and where they ended."""
     next_id: int = 0
     grown: int = 0
     """When the body last came to wholly new ground."""
+    ground: Ground = field(default_factory=Ground)
     revision: Transient[int] = 0
     """Grows whenever a line of sight may have opened or closed."""
     _distances: Transient[dict[complex, dict[tuple[int, int], tuple[float, float]]]] = field(
@@ -169,6 +177,19 @@ class PlaceMap:
         bucket = _bucket(point)
         for offset in _AROUND:
             self._distances.pop(bucket + offset, None)
+
+    def mark(self, number: int, point: complex) -> float:
+        """Note a landmark, and return its distance from the nearest of its kind."""
+        known = self.landmarks.get(number, [])
+        others = [each for each in known if abs(each - point) > 1 / _CELLS_PER_MOVE]
+        self.landmarks[number] = [*others[1 - _MOST_TRACES :], point]
+        return min((abs(each - point) for each in known), default=math.inf)
+
+    def unexplored(self, point: complex) -> float:
+        """Return the share of a point and its surroundings that is neither trodden nor closed."""
+        around = (self.find(point + offset) for offset in _RING)
+        known = sum(place.entered != NEVER or not place.clear for place in around if place)
+        return min(1 + (1 - known) / len(_RING), 1)
 
     def targets_near(self, place: Place) -> tuple[list[complex], list[complex]]:
         """Return the closed and the open targets in and around a place, to a quarter of a move."""

@@ -84,8 +84,9 @@ class Search:
         branches = len(self._options) + len(approaches.headings)
         self._jitter = [1 + _JITTER * random.random() for _ in range(branches)]
         self._best: dict[int, tuple[float, _Node]] = {}
-        self._top, self._horizon = -math.inf, HORIZON if approaches.walk > 0 else 1
         where = motivation.localization
+        exact = approaches.walk <= 0 and where.memory.lattice
+        self._top, self._horizon = -math.inf, 1 if exact else HORIZON
         self._bits: dict[Hashable, int] = {where.recall(where.point, where.point, time)[1]: 1}
         self._queue = [(0.0, 0, _Node(-1, where.facing, where.point))]
         self._pushed = self.imagined = 0

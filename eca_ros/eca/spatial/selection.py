@@ -22,6 +22,8 @@ _ASTRAY = 0.35
 """How far from its route the body may be before it plans again, in moves."""
 _ALLOWANCE, _MOST_SAVED = 30, 10_000
 """The poses that each interaction adds to the budget for far searches, and the most it holds."""
+_REPLANNING = 10
+"""How much oftener a body plans again off a lattice, where it strays from every route."""
 _MOST_USES, _MOST_HABITS = 24, 256
 """A habit is decided afresh after so many uses, since memories age."""
 _PATIENCE = 6
@@ -115,7 +117,8 @@ class Selection:
         motivation, route = self.motivation, self.plan.route
         approaches, where = motivation.approaches, motivation.localization
         action, moved = approaches.action_of[number], approaches.schema.moves[number]
-        self._budget = min(self._budget + _ALLOWANCE, _MOST_SAVED)
+        allowance = _ALLOWANCE * (1 if where.memory.lattice else _REPLANNING)
+        self._budget = min(self._budget + allowance, _MOST_SAVED)
         if moved:
             self._moves, self._sensed = self._moves + 1, []
         elif action not in self._sensed:

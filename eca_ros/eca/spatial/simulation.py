@@ -6,6 +6,7 @@ the evidence since the place last changed, and the bundles say what that evidenc
 
 from __future__ import annotations
 
+import math
 from functools import lru_cache
 from operator import mul
 from typing import NamedTuple
@@ -72,6 +73,20 @@ class Simulation:
     def opens(self, number: int) -> bool:
         """Tell whether an interaction on its own shows a place to be open."""
         return self.is_open((((number,), 1.0),))
+
+    def saturated(self, belief: Belief) -> bool:
+        """Tell whether a belief holds all the feelings that it can, so one more adds nothing."""
+        return len(belief[0][0]) >= _MOST_FEELINGS
+
+    def way(self, chance: float) -> Belief:
+        """Return the belief in a way that is open by some chance, to one of few values."""
+        if self._walker is None:
+            return UNKNOWN
+        approaches, action = self.approaches, self._walker
+        stop = next((n for n in self._outcomes[action] if not approaches.passes(n, action)), None)
+        error = 2.0 ** max(math.frexp(max(min(chance, 1 - chance), 0.01))[1] - 1, -6)
+        both = (approaches.bare(action),), () if stop is None else (stop,)
+        return doubted(((both[chance < 0.5], 1.0),), min(error, 0.25), both[chance >= 0.5])
 
     def _untried(self, evidence: Evidence) -> list[int]:
         """Return the actions that could teach the bundles something at a place."""

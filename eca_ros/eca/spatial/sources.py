@@ -24,7 +24,7 @@ _MISS = 0.05
 """How often a source that is ready gives nothing, as when the body is not where it believes."""
 _EDGE = 0.7
 """A thing has an edge: this many moves from every point where it has given, it seldom gives."""
-_EXACT, _NEARBY = 0.03, 0.6
+_EXACT = 0.03
 _MOST_POINTS = 8
 _SURPRISE = 0.005
 _RETURNS = 0.8
@@ -62,6 +62,8 @@ class Source:
     """When the thing was first met, from any side."""
     points: list[complex] = field(default_factory=list)
     """Where it has lately given."""
+    misses: list[complex] = field(default_factory=list)
+    """Where it has lately given nothing though it was due, some way from those points."""
     _cumulative: Transient[list[list[float]]] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -111,6 +113,8 @@ class Source:
     def cover(self, point: complex) -> float:
         """Return how far a point counts as one at which it gives."""
         distance = min((abs(point - each) for each in self.points), default=0.0)
+        if any(abs(point - each) < distance for each in self.misses):
+            return 0.1
         return 1.0 if distance < _EXACT else max(1 - distance / _EDGE, 0.1)
 
     def exact(self, point: complex) -> bool:
@@ -146,8 +150,9 @@ class Source:
         self, time: int, point: complex, *, ready: bool, entered: Sequence[int] = ()
     ) -> None:
         """Learn from a visit. `entered` are the places that may have brought it back."""
-        cover = self.cover(point)
-        miss = _MISS if cover == 1 else 1 - _NEARBY * cover
+        miss = 1 - (1 - _MISS) * self.cover(point)
+        if not ready and miss > 0.25 and self.chance(time) > 0.5:
+            self.misses = [*self.misses[1 - _MOST_POINTS :], point]
         if_ready, if_not = (1 - _MISS, _SURPRISE) if ready else (miss, 1 - _SURPRISE)
         delays = [
             [

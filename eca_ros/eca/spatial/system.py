@@ -83,12 +83,10 @@ class SpatialSystem:
         shift, yaw = self.body.moved(number, motion)
         moved = approaches.schema.moves[number]
         if action in approaches.distal:
-            offset = complex(*position) / approaches.schema.unit if position else None
-            self.vision.see(number, where.point, where.facing, offset, self.time)
-            for place in self.vision.view(where, where.point, where.facing):
-                place.inspected = self.time
+            self._see(number, position, learning=learning)
         elif moved:
             self._meet(number, where.point + where.facing * shift, learning=learning)
+            self.memory.count_move(usual=shift == approaches.schema.shifts[number])
             self._fresh = []
         elif (locus := approaches.loci.get(action, approaches.schema.loci[action])) is not None:
             self._meet(number, where.point + where.facing * locus, learning=learning)
@@ -145,6 +143,16 @@ class SpatialSystem:
             body.turn_scale = scale * (body.turn_scale or 1)
             body.review()
             self._begin_map()
+
+    def _see(self, number: int, position: Point | None, *, learning: bool) -> None:
+        where = self.localization
+        offset = complex(*position) / self.approaches.schema.unit if position else None
+        self.vision.see(number, where.point, where.facing, offset, self.time)
+        if offset:
+            seen = Observation(where.point, where.point + where.facing * offset, number, self.time)
+            where.see(seen, learning=learning)
+        for place in self.vision.view(where, where.point, where.facing):
+            place.inspected = self.time
 
     def _meet(self, number: int, target: complex, *, learning: bool) -> None:
         """Put an enaction in memory, and let the bundles learn from what it overlaps."""

@@ -76,6 +76,10 @@ class Vision:
         """Tell whether a pose shows other ground than that of the last look."""
         return abs(self._looked[0] - point) > 2 * _BESIDE or abs(self._looked[1] - facing) > 0.5
 
+    def repeats(self, point: complex, facing: complex) -> bool:
+        """Tell whether a pose is that of the last look."""
+        return abs(self._looked[0] - point) < RADIUS and abs(self._looked[1] - facing) < 0.1
+
     def view(self, where: Localization, point: complex, facing: complex) -> list[Place]:
         """Cast rays over the open places of the map, and return those in view from a pose."""
         if frame := where.frame:
