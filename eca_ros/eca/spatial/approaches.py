@@ -115,6 +115,13 @@ class Approaches:
             if action not in self.plain or values[number] > values[self.plain[action]]
         }
         """The outcomes that are worth going to."""
+        self.harmful = {
+            action
+            for action in self.successes
+            for number in self._outcomes[action]
+            if schema.moves[number] and values[number] < values[self.bare(action)]
+        }
+        """The effectors that may move the body on to something worse than bare ground."""
         top = max((values[n] for each in self.successes.values() for n in each), default=0.0)
         hoped, span = self.walk if self.plain else top, max(values) - min(values)
         self.price = max(hoped / 2, top / _WAIT, span / _WAIT**1.5) or 1.0

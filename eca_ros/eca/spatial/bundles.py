@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from operator import mul
 
 from eca_ros.eca.spatial.fitting import CERTAIN, Effectors, Fit, Record
@@ -87,7 +88,7 @@ class Bundles:
         )
         return self._bundling and known < 0.5
 
-    def evoked(self, evidence: Evidence) -> int:
+    def _evoked(self, evidence: Evidence) -> int:
         """Return the index of the bundle that some evidence evokes (the paper's Table 2), or -1."""
         kinds = self.kinds(evidence)
         index = kinds.index(max(kinds))
@@ -131,6 +132,7 @@ class Bundles:
         unknown = _FIRST_UNKNOWN_KIND / (10 + self._places if len(bundles) > 1 else 1)
         self._prior = normalised([*shares, unknown])
         self._kinds = {(): self._prior}
+        self.evoked = lru_cache(_MOST_CACHED)(self._evoked)
         labels = self._repertoire.labels
-        self.described = [[labels[n] for n in sorted(each.members.values())] for each in bundles]
+        self.described = [tuple(labels[n] for n in sorted(b.members.values())) for b in bundles]
         """Each bundle's members, by label."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import cmath
 import itertools
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from eca_ros.eca.spatial.localization import Hypothesis
@@ -27,19 +28,20 @@ def explain(system: SpatialSystem, explanation: Explanation, labels: Sequence[st
     """Add the places that were met last, the bundles, the pose and the plan."""
     where, unit, plan = system.localization, system.body.schema.unit, system.selection.plan
     recent: dict[Point, Place] = {}
+    here, scale, evoked = where.point, unit / where.facing, system.bundles.evoked
     for _, target, number, time, before in itertools.islice(reversed(where.trail), _RECENT):
-        point = _point((target - where.point) / where.facing * unit)
+        x, y = point = _point((target - here) * scale)
         if point not in recent:
-            bundle = system.bundles.evoked((*before, number))
-            recent[point] = Place(*point, system.time - time, labels[number], bundle)
-    explanation = explanation._replace(
-        places=list(recent.values()), bundles=system.bundles.described
-    )
+            bundle = evoked((*before, number))
+            recent[point] = Place(x, y, system.time - time, labels[number], bundle)
+    places, bundles = list(recent.values()), system.bundles.described
     frame = where.frame or Hypothesis(where.chart)
     if frame.chart is not where.shown:
-        return explanation
+        return explanation._replace(places=places, bundles=bundles)
     shift, turn = frame.shift * unit, frame.turn * unit
     return explanation._replace(
+        places=places,
+        bundles=bundles,
         pose=(*_point(shift + turn * where.point), round(cmath.phase(turn * where.facing), 3)),
         route=[
             _point(shift + turn * leg.target)
@@ -72,5 +74,6 @@ def places(system: SpatialSystem, labels: Sequence[str]) -> list[dict[str, Any]]
     return described
 
 
+@lru_cache(4096)
 def _point(point: complex) -> Point:
     return round(point.real, 3) + 0.0, round(point.imag, 3) + 0.0

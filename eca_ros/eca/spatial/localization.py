@@ -116,6 +116,12 @@ class Localization:
         """Tell whether that map has a place at a point."""
         return bool(self.chart.find(self.laid(self.chart, point)))
 
+    def trodden(self, point: complex) -> bool:
+        """Tell whether the body has surely been in the place at a point."""
+        chart = self.local or self.chart
+        place = chart.find(self.laid(chart, point))
+        return place is not None and place.entered != NEVER
+
     def laid(self, chart: PlaceMap, point: complex) -> complex:
         """Return where a point lies in the map to act on, or in the local one."""
         frame = self.frame

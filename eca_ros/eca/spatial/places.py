@@ -5,6 +5,7 @@ from __future__ import annotations
 import cmath
 import heapq
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -93,6 +94,7 @@ class PlaceMap:
         default_factory=dict
     )
     _buckets: Transient[dict[complex, list[Place]]] = field(default_factory=dict)
+    """By unit square: the places in it and in the eight around it."""
     _cells: Transient[dict[tuple[int, int], Place | None]] = field(default_factory=dict)
 
     def restored(self) -> None:
@@ -100,7 +102,7 @@ class PlaceMap:
         self._buckets, self._cells, self._targets, self._distances = {}, {}, {}, {}
         self.revision += 1
         for place in self.places.values():
-            self._buckets.setdefault(_bucket(place.point), []).append(place)
+            self._index(place)
 
     def find(self, point: complex) -> Place | None:
         """Return the place that covers a point."""
@@ -123,15 +125,16 @@ class PlaceMap:
         place = self.find(point)
         if place is None:
             place = self.places[self.next_id] = Place(self.next_id, point, time)
-            self._buckets.setdefault(_bucket(point), []).append(place)
+            self._index(place)
             self.next_id += 1
         return place
 
     def centre(self, place: Place, point: complex) -> None:
         """Move a place to where the body first enters it, so that it stands for trodden ground."""
-        self._buckets[_bucket(place.point)].remove(place)
-        self._buckets.setdefault(_bucket(point), []).append(place)
+        for offset in _AROUND:
+            self._buckets[_bucket(place.point) + offset].remove(place)
         place.point, self._cells, self._targets = point, {}, {}
+        self._index(place)
         self.revision += 1
 
     def store(self, place: Place, new: Trace) -> None:
@@ -144,7 +147,8 @@ class PlaceMap:
             self.revision += place.clear != was_clear
             closed = {_bucket(each.target / SAME) for each in place.traces if not each.open}
             place.novelty = max(len(closed), 1) ** -2
-            self._forget_distances(new.target)
+            if closed or same:
+                self._forget_distances(new.target)
             for each in self._around(place.point) if self._targets else ():
                 self._targets.pop(each.id, None)
 
@@ -206,9 +210,13 @@ class PlaceMap:
                     targets[is_open].append(cell)
         return targets
 
-    def _around(self, point: complex) -> list[Place]:
-        bucket = _bucket(point)
-        return [each for offset in _AROUND for each in self._buckets.get(bucket + offset, ())]
+    def _index(self, place: Place) -> None:
+        bucket = _bucket(place.point)
+        for offset in _AROUND:
+            self._buckets.setdefault(bucket + offset, []).append(place)
+
+    def _around(self, point: complex) -> Sequence[Place]:
+        return self._buckets.get(_bucket(point), ())
 
     def keep(self, count: int) -> None:
         """Forget all but the places that were met last, and those that hold a source."""

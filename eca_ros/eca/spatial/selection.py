@@ -193,6 +193,8 @@ class Selection:
         best = None
         for approach, probe in motivation.approaches.at_hand:
             target = point + facing * approach.target
+            if probe and motivation.localization.trodden(target):
+                continue
             if probe:
                 gain, belief = motivation.feeling(point, target, approach, probe, time)
                 found = (

@@ -167,6 +167,8 @@ class Simulation:
     def _unfelt(self, belief: Belief, action: int, feeler: int) -> float:
         """Return the loss from harms underfoot that a feeler is not known to tell from floor."""
         approaches, bundles = self.approaches, self.mixture.bundles
+        if action not in approaches.harmful:
+            return 0.0
         bare = approaches.bare(action)
         floors = [each.members.get(feeler) for each in bundles if each.members.get(action) == bare]
         loss = 0.0
