@@ -27,6 +27,11 @@ class Heading(NamedTuple):
     turns: tuple[int, ...]
     loss: float
 
+    @property
+    def onward(self) -> bool:
+        """Whether it does not double back: it is within a right angle, or one sharp turn."""
+        return self.facing.real > (-0.1 if len(self.turns) > 1 else -0.9)
+
 
 class Probe(NamedTuple):
     """A way to feel a place: turns, and then a sensing action."""

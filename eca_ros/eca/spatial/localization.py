@@ -40,6 +40,7 @@ _TEMPER = 0.6
 _NEGLIGIBLE = 1e-5
 _LONGEST_TRAIL = 400
 _RECENT = 24
+_NEAR = 0.2
 _MOST_SEEDS = 2000
 _MOST_MIXED = 12
 _MOST_STARTS = 16
@@ -121,6 +122,12 @@ class Localization:
         chart = self.local or self.chart
         place = chart.find(self.laid(chart, point))
         return place is not None and place.entered != NEVER
+
+    def tried(self, point: complex) -> bool:
+        """Tell whether an attempt has surely been aimed at a point, or very near it."""
+        chart = self.local or self.chart
+        place = chart.find(point := self.laid(chart, point))
+        return place is not None and any(abs(t.target - point) < _NEAR for t in place.traces)
 
     def laid(self, chart: PlaceMap, point: complex) -> complex:
         """Return where a point lies in the map to act on, or in the local one."""

@@ -16,7 +16,7 @@ from eca_ros.eca.spatial.motivation import Motivation
 from eca_ros.eca.spatial.sources import NEAR, Source
 
 HORIZON = 5
-"""Interactions that are added to a route's time, so that one good move cannot lead into a corner."""
+"""Interactions added to a route's time, so that one good move cannot lead into a corner."""
 NEARBY = 150
 """The poses that any search may imagine. It goes farther only for something that it knows of."""
 
@@ -25,8 +25,6 @@ _JITTER = 0.002
 _FAILURE = 3
 """The interactions that a failed move is taken to cost, in ranking the ways to a pose."""
 _MOST_PLANS = 4
-_BACK = -0.1
-"""The cosine beyond which a turn doubles back, as only the first of a route may."""
 _KEPT = 0.6
 
 _Met = tuple[complex, float] | None
@@ -80,7 +78,7 @@ class Search:
         motivation.prepare(time)
         self._motivation, self._now, approaches = motivation, time, motivation.approaches
         self._options = list(approaches.all.values())
-        self._onward = [each for each in self._options if each.heading.facing.real > _BACK]
+        self._onward = [each for each in self._options if each.heading.onward]
         branches = len(self._options) + len(approaches.headings)
         self._jitter = [1 + _JITTER * random.random() for _ in range(branches)]
         self._best: dict[int, tuple[float, _Node]] = {}

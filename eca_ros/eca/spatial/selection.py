@@ -55,13 +55,15 @@ class Selection:
     """By pose. They last while nothing is sensed and nothing is unexpected."""
     _budget: int
     _moves: int
+    _arrival: complex
+    """The way that the body faced at its last move."""
     _sensed: list[int]
     """The actions since the last move."""
     motivation: Transient[Motivation]
 
     def __init__(self, random: Random, *, habits: bool) -> None:
         self._forms_habits = habits
-        self._random, self._budget, self._moves = random, 0, 0
+        self._random, self._budget, self._moves, self._arrival = random, 0, 0, 1 + 0j
         self.forget_situation()
 
     def forget_situation(self) -> None:
@@ -102,6 +104,9 @@ class Selection:
             if not plans or (plans[0].rate <= 0 and approaches.idle is not None):
                 self.plan.route.clear()
                 return [Proposition((approaches.idle or 0,), "idle", 0.0)]
+            if way_on := self._way_on(plans[0], time):
+                self.plan.route.clear()
+                return [Proposition(way_on, "curiosity", plans[0].rate)]
             self.plan, *rivals = plans
             steps = self._next_steps(time)
         propositions = [Proposition(steps, self.plan.source, self.plan.rate)]
@@ -120,7 +125,7 @@ class Selection:
         allowance = _ALLOWANCE * (1 if where.memory.lattice else _REPLANNING)
         self._budget = min(self._budget + allowance, _MOST_SAVED)
         if moved:
-            self._moves, self._sensed = self._moves + 1, []
+            self._moves, self._sensed, self._arrival = self._moves + 1, [], where.facing
         elif action not in self._sensed:
             self._sensed.append(action)
         if not planned or action in approaches.feelers or action in approaches.distal:
@@ -186,6 +191,25 @@ class Selection:
             if way.action in actions:
                 return *way.heading.turns, simulation.likeliest(belief, way.action)
         return ()
+
+    def _way_on(self, plan: Plan, time: int) -> tuple[int, ...]:
+        """Feel the ways on before doubling back, as one that is passed over may never be tried."""
+        motivation = self.motivation
+        approaches, where = motivation.approaches, motivation.localization
+        roaming = plan.source in {"habituation", "curiosity"} and not motivation.searching
+        back = not approaches.toward(plan.route[0].facing / self._arrival).onward
+        if not (roaming and back and motivation.novelty):
+            return ()
+        ways = []
+        for approach in approaches.all.values():
+            target = where.point + where.facing * approach.target
+            heading = approaches.toward(where.facing * approach.heading.facing / self._arrival)
+            if approach.probes and heading.onward and not where.tried(target):
+                ways.append((min(approach.probes, key=lambda probe: len(probe.turns)), target))
+        if not ways:
+            return ()
+        probe, target = min(ways, key=lambda way: len(way[0].turns))
+        return self._felt(probe, motivation.recall(where.point, target, time)[2])
 
     def _on_the_spot(self, point: complex, facing: complex, time: int) -> Proposition | None:
         """Propose what gains more than its time is worth on the spot, and so forgoes no route."""
