@@ -17,6 +17,7 @@ from eca_ros.eca.spatial.sources import NEAR, Source
 
 HORIZON = 5
 """Interactions added to a route's time, so that one good move cannot lead into a corner."""
+_TOUR_HORIZON = 25
 NEARBY = 150
 """The poses that any search may imagine. It goes farther only for something that it knows of."""
 
@@ -94,7 +95,7 @@ class Search:
     def run(self, budget: int) -> list[Plan]:
         """Return the best plan for each way to begin, best first."""
         motivation, approaches = self._motivation, self._motivation.approaches
-        closed: set[tuple[int, int, int, bool]] = set()
+        closed: dict[tuple[int, int, int, bool], _Node] = {}
         sectors = len(approaches.headings) / math.pi
         most = motivation.novelty + max(approaches.values)
         looking = bool(self._sweeps)
@@ -115,16 +116,30 @@ class Search:
                 and motivation.prize < (top - 0.8 * min(approaches.walk, top)) * time
             ):
                 break
-            closed.add(key)
+            closed[key] = node
             if looking:
                 if node.gain + motivation.most_in_view < top * (time + 1):
                     continue
                 self._look(node)
             self._expand(node, rank)
         self.imagined = len(closed)
+        plans = self._plans()
+        if plans and plans[0].source == "habituation" and approaches.walk > 0:
+            return self._tours(list(closed.values())[1:]) or plans
+        return plans
+
+    def _plans(self) -> list[Plan]:
         ranked = sorted(self._best.values(), key=lambda each: -each[0])[:_MOST_PLANS]
-        plans = [Plan(rate, _route(node), node.largest[1]) for rate, node in ranked]
-        if self._queue and plans and plans[0].source == "habituation":
+        return [Plan(rate, _route(node), node.largest[1]) for rate, node in ranked]
+
+    def _tours(self, nodes: list[_Node]) -> list[Plan]:
+        """With nothing to do but move on, prefer the routes that put off turning back."""
+        self._best, self._horizon = {}, _TOUR_HORIZON
+        for node in nodes:
+            if node.largest[1] == "habituation":
+                self._offer(node)
+        plans = self._plans()
+        if self._queue and plans:
             # The end of a route that the search cut short may lead into a corner.
             del plans[0].route[math.ceil(_KEPT * len(plans[0].route)) :]
         return plans
