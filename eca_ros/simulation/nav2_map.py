@@ -47,7 +47,9 @@ def read_nav2_map(path: Path) -> Nav2Map:
         if not isinstance(data["origin"], list) or len(data["origin"]) not in {2, 3}:
             raise InputError("origin must be [x, y, yaw]")
         corner = Motion(*(float(_ORIGIN.read("origin", each)) for each in data["origin"]))
-        free = _free(path.parent / str(data["image"]), data)
+        image = path.parent / str(data["image"])
+        # ROS 1's saver writes the image's whole path, on the computer where it was saved.
+        free = _free(image if image.exists() else path.parent / image.name, data)
         if not free.any():
             raise InputError("none of the map is free; check free_thresh and negate")
     free, corner = _cropped(free, resolution, corner)

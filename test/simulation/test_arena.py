@@ -42,6 +42,11 @@ def test_boxes_cover_each_wall_once_and_no_floor(name):
             assert sum(over) == (cell == "#")
 
 
+def test_an_image_that_was_saved_with_its_whole_path_is_found_beside_the_map(tmp_path):
+    moved = load_arena(nav2(tmp_path, image=tmp_path / "on/the/robot/map.pgm"), 0.5)
+    assert moved.scene == load_arena(nav2(tmp_path), 0.5).scene
+
+
 def test_a_nav2_map_keeps_its_frame(tmp_path):
     arena = load_arena(nav2(tmp_path), 0.5)
     assert arena.scene.centre(1, 1) == pytest.approx((0.05, 4.45))
