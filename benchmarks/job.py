@@ -1,7 +1,8 @@
 """A TurtleBot with a job: covering a floor, going between cones, adapting, and starting again.
 
-`python -m benchmarks.job [WORD...]` prints only the rows whose headings hold every word. A row
-takes up to two CPU minutes. Those on other people's maps need `../shared`.
+`python -m benchmarks.job WORD...` prints the rows whose headings hold every word, `all` prints
+them all, and no word a sample. A row takes up to two CPU minutes. Those on other people's maps
+need `../shared`.
 """
 
 from __future__ import annotations
@@ -163,9 +164,11 @@ def rows() -> Iterator[tuple[Callable[..., Row], Row]]:
 
 def main() -> None:
     """Print the rows as they come."""
+    words = sys.argv[1:] or ["cover", "tb3_burger", "random_flat", "agent=eca"]
     for measure, given in rows():
-        heading = " ".join([measure.__name__, *(f"{key}={x}" for key, x in given.items())])
-        if all(word in heading for word in sys.argv[1:]):
+        settings = ({"map": "random_flat", "agent": "eca"} | given).items()
+        heading = " ".join([measure.__name__, *(f"{key}={x}" for key, x in settings)])
+        if words == ["all"] or all(word in heading for word in words):
             found = measure(**given).items()
             shown = {key: round(x, 3) if isinstance(x, float) else x for key, x in found}
             print(heading, shown, flush=True)
