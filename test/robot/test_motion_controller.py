@@ -288,3 +288,12 @@ def test_a_step_that_only_its_heading_blocks_aims_better():
     rig.run(2)
     assert rig.enact("step").label == "step"
     assert rig.base.contacts == 0
+
+
+def test_a_robot_that_no_step_can_free_edges_out_as_it_turns():
+    legs = [Box(x, y, 0.025, 0.025) for x in (0.11, 0.49) for y in (-0.19, 0.19)]
+    rig = Rig([*legs, *room(left=-0.41, top=0.78)], robot="tb4_standard")
+    feelings = ("feel_front_wall", "feel_left_wall", "feel_right_wall")
+    assert tuple(rig.enact(label).label for label in feelings) == feelings
+    assert "step" in [rig.enact(label).label for label in ["turn_left", "step"] * 4]
+    assert rig.base.contacts == 0

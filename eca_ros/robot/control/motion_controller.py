@@ -77,6 +77,8 @@ class MotionController:
             feeling = self._feel(FEELS[action])
             return ActionResult(feeling.label(action), feeling.position)
         if action in TURNS:
+            if self._pockets.trapped:
+                yield from self._make_room(self._senses.profile.place_size)
             self._course = wrap(self._course + TURNS[action])
             # However long it takes: a turn has no other outcome.
             while not (yield from self._turn(self._course)):
@@ -129,14 +131,14 @@ class MotionController:
             if abs(wrap(heading - self._senses.pose.yaw)) < _ASKEW:
                 return True
             if ending is Ending.BLOCKED and not in_place:
-                yield from self._make_room()
+                yield from self._make_room(self._senses.profile.stopping_radius)
             elif ending is Ending.ARRIVED and retries:
                 self._senses.doubt_delays()  # Corrections that keep missing follow late scans.
         return abs(wrap(heading - self._senses.pose.yaw)) < 5 * _ASKEW
 
-    def _make_room(self) -> Manoeuvre[None]:
+    def _make_room(self, radius: float) -> Manoeuvre[None]:
         pilot, senses = self._pilot, self._senses
-        if plan := recovery.room_to_turn(pilot.obstacles(), senses.profile):
+        if plan := recovery.more_room(pilot.obstacles(), senses.profile, radius):
             swing, run = plan
             heading = senses.pose.yaw + swing
             if (yield from pilot.rotate(heading)) is Ending.ARRIVED:

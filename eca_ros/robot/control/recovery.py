@@ -1,4 +1,4 @@
-"""Recovery behaviours: a search for room to turn, and for a heading that leads out of a pocket."""
+"""Recovery behaviours: a search for more room, and for a heading that leads out of a pocket."""
 
 from __future__ import annotations
 
@@ -21,9 +21,9 @@ _SLANTS = [sign * math.radians(degrees) for degrees in range(5, 50, 5) for sign 
 _SWINGS = [0.0, *(sign * angle for angle in (0.1, 0.2, 0.35, 0.5, 0.8, 1.2) for sign in (1, -1))]
 
 
-def room_to_turn(points: Points, profile: Profile) -> tuple[float, float] | None:
-    """Return the small turn and the straight run that best clear the circle a turn sweeps."""
-    footprint, wanted = profile.footprint, profile.stopping_radius
+def more_room(points: Points, profile: Profile, wanted: float) -> tuple[float, float] | None:
+    """Return the small turn and the straight run that best clear a circle of radius `wanted`."""
+    footprint = profile.footprint
     points = thinned(points[np.abs(points) < wanted + profile.place_size], 0.005)
     best, plan = min(float(np.abs(points).min(initial=math.inf)), wanted) + 0.002, None
     for swing in _SWINGS:
@@ -43,18 +43,21 @@ class PocketDetector:
     """The last few places, to notice a pocket from which no step along the course leads out."""
 
     def __init__(self, place_size: float) -> None:
+        self.trapped = False
+        """Whether no step at any heading leads from the last place."""
         self._apart = 0.6 * place_size
         self._places: deque[tuple[complex, list[complex]]] = deque(maxlen=_RECENT_PLACES)
 
     def way_out(self, local_map: LocalMap, pose: Motion) -> float:
         """Note a place, and return the least change of course that leads out of any pocket."""
         self._places.append((position(pose), _exits(local_map, pose)))
-        pocket = self._pocket()
+        pocket, self.trapped = self._pocket(), False
         # A way that only just fits may be gone in the next scan, so it is the second choice.
         for slack, slant in product((NOISE, 0.0), _SLANTS) if pocket else ():
             exits = _exits(local_map, pose.then(Motion(yaw=slant)), slack)
             if any(all(abs(goal - place) > self._apart for place in pocket) for goal in exits):
                 return slant
+        self.trapped = not self._places[-1][1]
         return 0.0
 
     def _pocket(self) -> list[complex]:
