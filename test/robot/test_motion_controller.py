@@ -207,6 +207,23 @@ def test_a_flowing_robot_stops_at_once_with_no_next_step_or_no_lease(next_step):
     assert rig.base.pose.since(answered).x < 0.02
 
 
+def test_plain_feelings_between_steps_need_no_stop_but_a_second_one_does():
+    rig = Rig(room(-1, 4, -0.3, 2))
+    round_ = ["feel_left_empty", "feel_right_wall", "feel_front_empty", "step"]
+    assert [rig.enact(label).label for label in round_ * 3] == round_ * 3
+    rig.reports.clear()
+    before, moved = rig.base.pose, Motion()
+    for label in round_ * 2:
+        enacted = rig.enact(label)
+        assert enacted.label == label
+        moved = moved.then(enacted.displacement)
+    assert moved == pytest.approx(rig.base.pose.since(before), abs=0.015)
+    assert min(report.velocity.linear for report in rig.reports) > 0.1
+    rig.enact("feel_front_empty")
+    rig.enact("feel_front_empty")
+    assert rig.reports[-1].velocity == STOP
+
+
 def test_a_flowing_robot_comes_to_rest_before_a_wall():
     rig = Rig(room(right=1.75))
     assert [rig.enact("step").label for _ in range(3)] == ["step"] * 3

@@ -7,7 +7,7 @@ import math
 from collections import deque
 from collections.abc import Callable
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +29,8 @@ PATIENCE = 2.0
 _ASKEW = 0.035
 _OFF_LINE = 0.06
 _SHORT = 0.03
+_ROOMY = 0.04
+"""The metres by which a feeling must be plain, if it is to be had on the move."""
 _TRIES = 4
 _RECENT = 30
 _UNSEEN_SIZE = 0.12
@@ -50,7 +52,7 @@ class MotionController:
     def __init__(self, pilot: Pilot) -> None:
         self._pilot, self._senses = pilot, pilot.senses
         self.rolling = False
-        """Whether the last step ended on the move, so that another may follow without a stop."""
+        """Whether the last action ended on the move, so that a step may follow without a stop."""
         self._labels = deque([""], maxlen=_RECENT)
         self._course = 0.0
         self._left = Motion()
@@ -63,8 +65,8 @@ class MotionController:
     def enact(self, action: str) -> Manoeuvre[ActionResult]:
         """Carry out one of the turtle's actions."""
         senses, flowing = self._senses, self.rolling and action == "forward"
-        self.rolling = False
-        if action in FEELS or not (flowing or senses.at_rest):
+        self.rolling = self.rolling and action in FEELS and self._feels_in_passing(action)
+        if not self.rolling and (action in FEELS or not (flowing or senses.at_rest)):
             yield from self._pilot.look()
         self._review_course()
         outcome = yield from with_timed_sensors(self._pilot, self._act(action))
@@ -85,6 +87,17 @@ class MotionController:
                 pass
             return ActionResult(action, self._senses.pose[:2])
         return (yield from self._step())
+
+    def _feels_in_passing(self, action: str) -> bool:
+        """Tell whether a feeling needs no stop: it is the first of its kind here, and is plain."""
+        since_step = takewhile(lambda label: label != "step", reversed(self._labels))
+        if not self._pilot.velocity.linear or any(each.startswith(action) for each in since_step):
+            return False
+        wall = partial(feel, self._senses.local_map, self._facing(FEELS[action]))
+        return self._roomy(self._facing()) and (not wall(_ROOMY).wall or wall(-_ROOMY).wall)
+
+    def _roomy(self, pose: Motion) -> bool:
+        return not feel(self._senses.local_map, pose, _ROOMY).wall
 
     def _facing(self, yaw: float = 0.0) -> Motion:
         return self._senses.pose._replace(yaw=self._course + yaw)
@@ -161,7 +174,12 @@ class MotionController:
         # A pose is truest at rest, so steps flow only for an agent that has been chaining them.
         chaining = ("step", "step") in pairwise([*self._labels, "step"])
         goal = Motion(*feeling.position, self._course)
-        onward = chaining and not feel(senses.local_map, goal).wall
+        if chaining:
+            onward = not feel(senses.local_map, goal).wall
+        else:
+            # One that feels between its steps need not stop for that on open floor.
+            moves = [label for label in self._labels if not label.startswith("feel_")]
+            onward = moves[-2:] == ["step", "step"] and self._roomy(goal)
         ending = yield from self._approach(position(goal), through=onward)
         if ending is Ending.ARRIVED:
             if abs(wrap(self._course - senses.pose.yaw)) > _OFF_LINE:
