@@ -5,6 +5,7 @@ Learning is Baum-Welch on minibatches. Planning is point-based value iteration.
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -104,21 +105,24 @@ class HiddenMarkovModel:
         backward = np.ones((length + 1, batch, states, 1), np.float32)
         forward[0] = self.stationary
         for time in range(length):
-            joint = forward[time] @ self.matrices[stretches[time]]
+            joint = forward[time] @ self.matrices.take(stretches[time], 0)
             forward[time + 1] = joint / joint.sum(2, keepdims=True)
         for time in range(length - 1, BURN_IN - 1, -1):
-            joint = self.matrices[stretches[time]] @ backward[time + 1]
+            joint = self.matrices.take(stretches[time], 0) @ backward[time + 1]
             scale = forward[time] @ joint
             backward[time + 1] /= scale
             backward[time] = joint / scale
-        before = forward[BURN_IN:-1].reshape(-1, states)
-        after = backward[BURN_IN + 1 :].reshape(-1, states)
         seen = stretches[BURN_IN:].ravel()
+        order = seen.argsort(kind="stable")
+        before = forward[BURN_IN:-1].reshape(-1, states)[order]
+        after = backward[BURN_IN + 1 :].reshape(-1, states)[order]
         after *= rate * total / len(seen)
         self.counts *= 1 - rate
-        for symbol in np.flatnonzero(np.bincount(seen)):
-            at = seen == symbol
-            self.counts[symbol] += _product(before[at].T, after[at]) * self.matrices[symbol]
+        ends = np.bincount(seen).cumsum().tolist()
+        for symbol, (start, end) in enumerate(itertools.pairwise([0, *ends])):
+            if start < end:
+                pairs = _product(before[start:end].T, after[start:end])
+                self.counts[symbol] += pairs * self.matrices[symbol]
         self.counts *= self.counts > _NEGLIGIBLE  # Subnormal numbers are slow.
         self.restored()
         return forward[-1, :, 0]
@@ -170,5 +174,7 @@ def _product(left: Floats, right: Floats) -> Floats:
     Threads make a step many times slower on a busy machine, and their number changes the rounding.
     """
     rows = max(_ONE_THREAD // (right.shape[-2] * right.shape[-1]), 2)
+    if left.shape[-2] <= rows:
+        return left @ right
     blocks = [left[..., row : row + rows, :] @ right for row in range(0, left.shape[-2], rows)]
     return np.concatenate(blocks, -2)
