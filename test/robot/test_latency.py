@@ -23,6 +23,16 @@ class SlowLink:
             rig.odometry = lambda *sample: self._hold(rig.body.take_odometry, *sample)
         rig.each_tick = self._deliver
 
+    def creep(self):
+        """From now on, let the delay grow by a tenth of the time that passes, up to 1.5 s."""
+        began = self._rig.base.time
+
+        def deliver():
+            self.delay = min((self._rig.base.time - began) / 10, 1.5)
+            self._deliver()
+
+        self._rig.each_tick = deliver
+
     def _hold(self, take, *message):
         self._queue.append((self._rig.base.time, take, message))
 
@@ -70,18 +80,22 @@ def test_a_delay_that_creeps_in_under_fresh_stamps_is_named_too(sensors, labels)
     rig = tight_room()
     link = SlowLink(rig, sensors, restamp=True)
     rig.enact("step")
-    began, deliver = rig.base.time, rig.each_tick
-
-    def creep():
-        link.delay = min((rig.base.time - began) / 10, 1.5)
-        deliver()
-
-    rig.each_tick = creep
+    link.creep()
     assert not tour(rig, labels * 10)
     assert rig.begin(labels[-1], 30) is None  # The last intention may have been dropped.
     assert rig.base.contacts == 0
     for sensor in sensors:
         assert re.search(rf"{sensor} is [\d.]+ s late", rig.reports[-1].fault)
+
+
+def test_scans_that_fall_behind_over_flowing_steps_bring_no_contact():
+    rig = Rig(room(right=2.75), robot="tb4_lite")
+    link = SlowLink(rig, ["scan"], restamp=True)
+    assert tour(rig, ["step"] * 2)
+    link.creep()
+    assert not tour(rig, ["step"] * 4)
+    assert "scan is 1.5 s late" in rig.reports[-1].fault
+    assert rig.base.contacts == 0
 
 
 @pytest.mark.parametrize("sensors", SENSORS)

@@ -36,6 +36,7 @@ _ALIGNED = 0.008
 _ASTRAY = 0.5
 _STALL_TIME = 1.5
 _USUAL_SLIP = 0.15
+_SLIGHT = 0.04
 _NEARLY = 0.02
 _NEARLY_ALIGNED = 0.08
 
@@ -71,6 +72,7 @@ class Pilot:
         """Why the present motion makes no progress."""
         self.velocity = STOP
         self.tick = 0.0
+        self._shortfall: _Shortfall | None = None
 
     def advance(self, now: float, tick: float) -> None:
         """Prepare to give the velocity for a tick of `tick` seconds."""
@@ -128,7 +130,7 @@ class Pilot:
         senses, profile = self.senses, self.senses.profile
         top = min(_CRUISE * profile.drive.max_speed, _TOP_SPEED)
         progress, retried = _Progress(self, 0.015), False
-        shortfall = _Shortfall(self, way)
+        shortfall = self._shortfall = self._running_shortfall() or _Shortfall(self, way)
         while (rest := way * to_end(self._expected(), goal)).real > _ARRIVED:
             # Aim past the goal, so that the last millimetres do not swing the robot round.
             aim = cmath.phase(rest + 0.3 * profile.place_size)
@@ -156,8 +158,13 @@ class Pilot:
                 continue
             steering = 8 * speed / profile.place_size * aim
             yield self.limited(way * speed, min(max(steering, -_STEERING), _STEERING))
-            yield from shortfall.check()
+            yield from shortfall.check(clearance - left - GUARD)
         return Ending.ARRIVED
+
+    def _running_shortfall(self) -> _Shortfall | None:
+        """Return that of the step before, if this one flows from it: then the two add up."""
+        earlier = self._shortfall
+        return earlier if earlier and self.velocity.linear and not earlier.checked else None
 
     def _back_off(self) -> Manoeuvre[bool]:
         """Try for a moment to reverse, and tell whether the wheels did."""
@@ -238,24 +245,24 @@ class _Shortfall:
     """The run of the wheels that scans have not shown: slip, a stall, or scans that are late."""
 
     def __init__(self, pilot: Pilot, way: int) -> None:
-        self._pilot, self._way, self._checked = pilot, way, False
-        self._pose, self._odometry = pilot.senses.pose, pilot.senses.odometry.pose
+        senses = pilot.senses
+        self._pilot, self._way, self.checked = pilot, way, False
+        self._pose, self._odometry, self._grip = senses.pose, senses.odometry.pose, senses.grip
 
-    def check(self) -> Manoeuvre[None]:
-        """When it first exceeds usual slip, stand and see if the scans catch up. Late ones do."""
-        pilot, clock, (run, shown) = self._pilot, self._pilot.clock, self._runs()
-        if self._checked or shown > (1 - _USUAL_SLIP) * run - 2 * _NEARLY:
+    def check(self, spare: float) -> Manoeuvre[None]:
+        """Once it exceeds usual slip or the `spare` room, stand and see if the scans catch up."""
+        pilot, clock, (run, short) = self._pilot, self._pilot.clock, self._measure()
+        if self.checked or short < max(min(_SLIGHT + _USUAL_SLIP * run, spare), _SLIGHT):
             return
         yield from pilot.wait(_STALL_TIME, "")
-        pilot.clock, self._checked = clock, True
-        whole_run, now_shown = self._runs()
-        if whole_run - now_shown < (run - shown) / 2:
+        pilot.clock, self.checked = clock, True
+        if self._measure()[1] < short - _SLIGHT / 2:
             pilot.senses.doubt_delays()
 
-    def _runs(self) -> tuple[float, float]:
+    def _measure(self) -> tuple[float, float]:
         senses = self._pilot.senses
-        run, shown = senses.odometry.pose.since(self._odometry), senses.pose.since(self._pose)
-        return self._way * run.x, self._way * shown.x
+        run = self._way * self._grip * senses.odometry.pose.since(self._odometry).x
+        return run, run - self._way * senses.pose.since(self._pose).x
 
 
 def _toward(value: float, target: float, most: float) -> float:

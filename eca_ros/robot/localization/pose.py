@@ -43,7 +43,7 @@ class PoseTracker:
         self._reference: ReferenceScan | None = None
         self._reference_pose, self._reference_odometry = Motion(), odometry
         self._keyframes: deque[_Keyframe] = deque(maxlen=_MOST_KEYFRAMES)
-        self._linear_scale = self._angular_scale = 1.0
+        self.linear_scale = self._angular_scale = 1.0
         """The true motion for each unit that the wheels report."""
         self._veer = 0.0
         """The radians that the robot turns in a metre, unseen by the wheels."""
@@ -51,7 +51,7 @@ class PoseTracker:
     def pose(self, odometry: Motion) -> Motion:
         """Return the pose that an odometry reading stands for."""
         x, y, yaw = odometry.since(self._odometry)
-        x, y, veer = x * self._linear_scale, y * self._linear_scale, x * self._veer
+        x, y, veer = x * self.linear_scale, y * self.linear_scale, x * self._veer
         return self._fix.then(Motion(x, y + x * veer / 2, yaw * self._angular_scale + veer))
 
     def follow(self, view: View, odometry: Motion) -> None:
@@ -109,7 +109,7 @@ class PoseTracker:
         if abs(reported.yaw) > 1:
             self._angular_scale = _nudged(self._angular_scale, 1 + unseen_turn / reported.yaw)
         elif reported.x > 0.25:
-            self._linear_scale = _nudged(self._linear_scale, true.x / reported.x)
+            self.linear_scale = _nudged(self.linear_scale, true.x / reported.x)
             veer = wrap(true.yaw - reported.yaw * self._angular_scale) / reported.x
             self._veer += _LEARNING_RATE * (veer - self._veer) * (abs(veer) < _MOST_VEER)
 

@@ -68,6 +68,11 @@ class Senses:
         return self._tracker is not None and self._tracker.lost
 
     @property
+    def grip(self) -> float:
+        """The true run for each metre that the wheels report, as learned so far."""
+        return self._tracker.linear_scale if self._tracker else 1.0
+
+    @property
     def offsets(self) -> tuple[float, float]:
         """How far the stamps of scans and of odometry are behind our clock."""
         return self.scan_freshness.offset, self.odom_freshness.offset
