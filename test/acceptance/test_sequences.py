@@ -68,11 +68,13 @@ def test_a_sign_is_remembered_for_70_steps():
     assert median(share("t_maze", seed, 100_000, length=70) for seed in SEEDS) >= 0.95
 
 
-@pytest.mark.parametrize("lesson", ["constant", "alternate", "second"])
-def test_lesson(lesson):
+@pytest.mark.parametrize(
+    ("lesson", "latest"), [("constant", 16), ("alternate", 19), ("second", 49)]
+)
+def test_lesson(lesson, latest):
     scores = [run("eca", f"lesson_{lesson}", seed, 1000)[1].scores() for seed in range(9000, 9040)]
     print(f"\nlatest mistake: step {max(each['settled_step'] for each in scores)}")
-    assert all(each["settled_step"] <= 100 for each in scores)
+    assert all(each["settled_step"] <= latest for each in scores)
 
 
 @pytest.mark.parametrize(
@@ -96,12 +98,12 @@ def test_large_loop_without_space():
 @pytest.mark.parametrize(
     ("task", "least"),
     [
-        (REPEAT, 0.8),
+        (REPEAT, 0.97),
         ("popgym-RepeatFirstEasy-v0", 0.95),
-        ("MiniGrid-Empty-5x5-v0", 0.8),
-        ("FrozenLake-v1", 0.5),
+        ("MiniGrid-Empty-5x5-v0", 0.94),
+        ("FrozenLake-v1", 0.6),
         ("CliffWalking-v1", -13),
-        ("Taxi-v4", 5),
+        ("Taxi-v4", 7.4),
     ],
 )
 def test_outside_task(task, least):
