@@ -12,6 +12,14 @@ from statistics import median
 from typing import NamedTuple
 
 CONFIDENCE = 0.95
+SHARES = ("settled",)
+"""The scores that are 0 or 1 in each run."""
+
+_BOUNDS = {
+    **dict.fromkeys(("bumps", "tours", "settled_step", "surprises", "failures"), (0.0, math.inf)),
+    **dict.fromkeys(("discovery", "recall", "precision", "efficiency", "accuracy"), (0.0, 100.0)),
+    "visited": (0.0, 1.0),
+}
 
 
 class Estimate(NamedTuple):
@@ -38,6 +46,20 @@ def estimate(numbers: Iterable[float]) -> Estimate:
         spread = math.hypot(*(number - mean for number in sample))
         margin = _student(n - 1) * spread / math.sqrt(n * (n - 1))
     return Estimate(n, mean, mean - margin, mean + margin, median(sample), sample[0], sample[-1])
+
+
+def score_estimate(name: str, numbers: Sequence[float]) -> Estimate:
+    """Return Student's interval, cut to what the score can be; for a share of runs, Wilson's."""
+    found = estimate(numbers)
+    if name in SHARES and numbers.count(0) + numbers.count(1) == found.n:
+        low, high = proportion(numbers.count(1), found.n)
+    else:
+        least, most = _BOUNDS.get(name.removeprefix("second_half_"), (-math.inf, math.inf))
+        # A user's world may give one of these names to a score of another range.
+        if found.least < least or found.most > most:
+            return found
+        low, high = max(found.low, least), min(found.high, most)
+    return found._replace(low=low, high=high)
 
 
 @cache

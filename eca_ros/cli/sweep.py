@@ -182,7 +182,7 @@ def _print_differences(tests: list[Difference]) -> None:
 
 
 def _pooled(column: ScoreColumn, pooled: Estimate | None, runs: int) -> str:
-    from eca_ros.experiments.results import SHARES
+    from eca_ros.analysis.statistics import SHARES
 
     if pooled is not None and column.statistic != "mean":
         number = getattr(pooled, column.statistic)
@@ -193,7 +193,7 @@ def _pooled(column: ScoreColumn, pooled: Estimate | None, runs: int) -> str:
         return f"{pooled.mean * pooled.n:,.0f}/{pooled.n:,} [{pooled.low:.0%}, {pooled.high:.0%}]"
     text = cell(pooled.mean)
     if not math.isnan(pooled.high):
-        text += f" ± {cell(pooled.high - pooled.mean)}"
+        text += f" ± {cell(max(pooled.high - pooled.mean, pooled.mean - pooled.low))}"
     return text if pooled.n == runs else f"{text} ({pooled.n:,})"
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from eca_ros.analysis.runs.independence import independent
 from eca_ros.analysis.spreadsheet import csv_text
-from eca_ros.analysis.statistics import Estimate, estimate, proportion
+from eca_ros.analysis.statistics import Estimate, score_estimate
 from eca_ros.experiments.design import Design, SweepCondition
 from eca_ros.experiments.sweep_file import ScoreColumn
 from eca_ros.experiments.trial import TrialResult
@@ -19,8 +19,6 @@ from eca_ros.storage.atomic import replace_file
 Row = dict[str, Any]
 Curve = dict[int, Estimate]
 
-SHARES = ("settled",)
-"""The scores that are 0 or 1 in each run."""
 WAITS = ("settled_step", "settled_since_swap")
 """The scores whose NaN means never, so that it ranks last for the median and the most."""
 
@@ -134,10 +132,7 @@ def _union(groups: Iterable[Iterable[str]]) -> list[str]:
 
 
 def _pool(name: str, numbers: list[float]) -> Estimate:
-    pooled = estimate(numbers)
-    if name in SHARES and numbers.count(0) + numbers.count(1) == pooled.n:
-        low, high = proportion(numbers.count(1), pooled.n)
-        return pooled._replace(low=low, high=high)
+    pooled = score_estimate(name, numbers)
     if name in WAITS and 0 < pooled.n < len(numbers):
         waits = [math.inf if math.isnan(number) else number for number in numbers]
         return pooled._replace(median=median(waits), most=math.inf)

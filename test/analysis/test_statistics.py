@@ -4,7 +4,7 @@ from statistics import stdev
 
 import pytest
 
-from eca_ros.analysis.statistics import estimate, holm, paired_p, proportion
+from eca_ros.analysis.statistics import estimate, holm, paired_p, proportion, score_estimate
 
 
 @pytest.mark.parametrize(
@@ -51,3 +51,9 @@ def test_differences_of_one_size_are_not_taken_for_certainty():
 def test_holm_raises_each_p_by_the_tests_that_are_left():
     adjusted = holm([0.04, math.nan, 0.01, 0.03])
     assert adjusted == pytest.approx([0.06, math.nan, 0.03, 0.06], nan_ok=True)
+
+
+def test_an_interval_is_cut_to_what_the_score_can_be():
+    assert estimate([0, 1, 1, 2]).low < 0 == score_estimate("bumps", [0, 1, 1, 2]).low
+    assert score_estimate("recall", [90, 100, 100]).high == 100
+    assert score_estimate("visited", [20, 30, 40]) == estimate([20, 30, 40])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,17 +12,12 @@ import numpy as np
 from eca_ros.analysis.runs import games
 from eca_ros.analysis.runs.independence import independent
 from eca_ros.analysis.runs.scores import Curve, Scored, spread
-from eca_ros.analysis.statistics import Estimate, estimate, proportion
+from eca_ros.analysis.statistics import score_estimate
 from eca_ros.analysis.summary import Summary
 
 _REPLICATES = ("start",)
 """World parameters that, like a seed, make another sample of the same experiment."""
 _LIKE_LENGTH = 1.1
-_BOUNDS = {
-    **dict.fromkeys(("bumps", "tours", "settled_step", "surprises", "failures"), (0.0, math.inf)),
-    **dict.fromkeys(("discovery", "recall", "precision", "efficiency", "accuracy"), (0.0, 100.0)),
-    "visited": (0.0, 1.0),
-}
 
 
 @dataclass(frozen=True)
@@ -80,7 +74,7 @@ def compare(found: Iterable[RunSample]) -> list[Summary]:
             "unit": group[0].unit,
             "length": group[0].length,
             "scores": {
-                name: {**_estimate(name, samples)._asdict(), "samples": samples}
+                name: {**score_estimate(name, samples)._asdict(), "samples": samples}
                 for name, samples in _gather(entry.scores for entry in group).items()
             },
             "curves": {
@@ -127,20 +121,9 @@ def _name(group: Sequence[RunSample], groups: Sequence[Sequence[RunSample]]) -> 
     return ", ".join(parts)
 
 
-def _estimate(name: str, samples: Sequence[float]) -> Estimate:
-    """Student's interval, cut to what the score can be; Wilson's for the share that settled."""
-    found = estimate(samples)
-    if name == "settled" and set(samples) <= {0, 1}:
-        low, high = proportion(samples.count(1), found.n)
-    else:
-        bounds = _BOUNDS.get(name.removeprefix("second_half_"), (-math.inf, math.inf))
-        low, high = max(found.low, bounds[0]), min(found.high, bounds[1])
-    return found._replace(low=low, high=high)
-
-
 def _band(name: str, curves: Sequence[Curve]) -> dict[str, Any]:
     """Return the mean curve and its interval, over the stretch that all of the runs cover."""
     x = spread(max(curve.x[0] for curve in curves), min(curve.x[-1] for curve in curves))
     samples = np.array([np.interp(x, *curve) for curve in curves])
-    _, mean, low, high, *_ = np.array([_estimate(name, each) for each in samples.T.tolist()]).T
+    _, mean, low, high, *_ = np.array([score_estimate(name, each) for each in samples.T.tolist()]).T
     return {"x": x, "mean": mean, "low": low, "high": high}
