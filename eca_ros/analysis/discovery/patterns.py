@@ -29,9 +29,10 @@ def find_patterns(agent: EelAgent, stream: Stream) -> Findings:
     patterns, savings, indices, starts = _locate(agent, stream)
     counts = np.bincount(indices, minlength=len(patterns))
     order = [i for i in np.argsort(-savings, kind="stable").tolist() if counts[i] > 1]
-    ranks = np.full(len(patterns), -1)
-    ranks[order] = range(len(order))
-    starts, ranks = starts[ranks[indices] >= 0], ranks[indices][ranks[indices] >= 0]
+    rank_of = np.full(len(patterns), -1)
+    rank_of[order] = range(len(order))
+    kept = rank_of[indices] >= 0
+    starts, ranks = starts[kept], rank_of[indices[kept]]
     listed: list[dict[str, Any]] = [
         {
             "pattern": stream.spell(patterns[i]),
@@ -44,7 +45,8 @@ def find_patterns(agent: EelAgent, stream: Stream) -> Findings:
     texts = [as_text(each["pattern"]) for each in listed]
     occurrences = zip(map(int, ranks), map(int, starts), stream.locate(starts), strict=True)
     size, shown = len(stream.values), starts < _EXCERPT
-    density = np.histogram2d(ranks, starts, [range(_LANES + 1), np.linspace(0, size, _BINS + 1)])[0]
+    edges: Any = range(_LANES + 1), np.linspace(0, size, _BINS + 1)
+    density = np.histogram2d(ranks, starts, edges)[0]
     return Findings(
         {
             "symbols": size,

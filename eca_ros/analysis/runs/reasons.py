@@ -58,8 +58,7 @@ class Reasons:
             self._note_bundles(step, text)
             if self.unused:
                 self.unused = {name for name in self.unused if not _FILLED[name].search(text)}
-            found = _LEVEL.search(text), _PROGRESS.search(text)
-            self._last = text, *(int(each[1]) if each else math.nan for each in found)  # type: ignore[assignment]
+            self._last = text, _number(_LEVEL, text), _number(_PROGRESS, text)
         return self._last[1], self._last[2], self.count - 1
 
     def finish(self) -> None:
@@ -125,3 +124,7 @@ class Reasons:
             return
         if bundles != (self.bundles[-1][1] if self.bundles else []):
             self.bundles.append((step, bundles))
+
+
+def _number(field: re.Pattern[str], text: str) -> float:
+    return int(found[1]) if (found := field.search(text)) else math.nan

@@ -82,7 +82,8 @@ class Text:
         keys, children = np.array([*sorted(edges.items()), (np.iinfo(np.int64).max, 0)]).T
         ending = np.full(len(edges) + 1, -1)
         ending[list(ends)] = list(ends.values())
-        starts, nodes = np.arange(len(self)), np.zeros(len(self), np.int64)
+        starts: Integers = np.arange(len(self))
+        nodes = np.zeros_like(starts)
         found = []
         for depth in range(LONGEST):
             inside = starts + depth < len(self)

@@ -28,7 +28,7 @@ _ALIKE = 1.2
 @functools.lru_cache(16)
 def kernel(reach: int) -> Floats:
     """Return a Hann window that adds up to 1."""
-    window: Floats = np.hanning(2 * reach + 3)[1:-1]
+    window: Floats = np.hanning(2 * reach + 3)[1:-1].astype(np.float64)
     return window / float(window.sum())
 
 

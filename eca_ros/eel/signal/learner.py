@@ -106,7 +106,7 @@ class SignalLearner(Learner):
         actions, plan = self._actions, self._plan
         if not plan.valley or self._trial:
             return [(actions.idle_number, "no rise to cover", 1.0)]
-        due = (self._extrema.now - plan.valley) / plan.delay
+        due = round((self._extrema.now - plan.valley) / plan.delay, 2)
         return [(actions.idle_number, "delay", 1.0), (actions.trial_number, "policy", due)]
 
     def perceive(self, number: int, enacted: Enacted) -> Iterable[Iterable[Pattern]]:

@@ -7,7 +7,6 @@ import io
 import os
 import struct
 import time
-from array import array
 from collections import defaultdict
 from pathlib import Path
 from typing import Any, cast
@@ -67,7 +66,7 @@ class BagWriter:
         self._storage.path = self._storage.path.rename(path / f"{path.name}_0.mcap")
         self._channels: dict[tuple[str, str], int] = {}
         self._chunk = self._storage.chunk.bio
-        self._indexes: defaultdict[int, array[int]] = defaultdict(lambda: array("Q"))
+        self._indexes: defaultdict[int, list[int]] = defaultdict(list)
         """For each channel, the time and the offset of each of its messages in the chunk."""
         self._now = 0
 
@@ -90,7 +89,7 @@ class BagWriter:
         # rosbags' own `write` takes five times as long, as it keeps its counts message by message.
         chunk, size = self._chunk, _MESSAGE_FIELDS + len(data)
         offset = chunk.tell()
-        self._indexes[channel].extend((nanoseconds, offset))
+        self._indexes[channel] += nanoseconds, offset
         chunk.write(_MESSAGE(_OPCODE, size, channel, 0, nanoseconds, nanoseconds) + data)
         if offset + size > _CHUNK_BYTES:
             self._close_chunk()

@@ -122,7 +122,8 @@ class CoverageGame(World):
         sums = np.concatenate([[0.0], (self.signal - min(0.0, self.signal.min())).cumsum()])
         ends = np.minimum(np.arange(len(self.signal)) + settings.cover_length, len(self.signal))
         self._rewards = sums[ends] - sums[:-1]
-        self._ideals = np.maximum.reduceat(self._rewards, np.ravel(self.rises))[::2].tolist()
+        bounds = list(itertools.chain(*self.rises))
+        self._ideals = np.maximum.reduceat(self._rewards, bounds)[::2].tolist()
         self._sensed: list[float] = self.signal.tolist()
         if settings.noise:
             gauss = random.Random(f"coverage {seed}").gauss
