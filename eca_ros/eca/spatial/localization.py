@@ -430,27 +430,12 @@ class Localization:
         overdue = len(self.trail) == _LONGEST_TRAIL and self.trail[0].time >= began
         if not (certain or final or overdue):
             return
-        if sum(self._unplaced.values()) > 0.5:
-            frame = Hypothesis(PlaceMap(), cause="new")
-        if frame := frame or (self._hypotheses[0] if overdue else None):
-            # Only a failure or success where the body surely was tells how often places change.
-            successes = (
-                memory.simulation.approaches.successes if frame.cause in {"same", "new"} else {}
-            )
-            for seen in self.trail:
-                if seen.time >= max(began, frame.since):
-                    memory.write(
-                        frame.chart,
-                        frame.lay(seen),
-                        learning=memory.simulation.approaches.action_of[seen.number] in successes,
-                    )
-            same = {
-                each.chart
-                for each in self._hypotheses[:_MOST_MIXED]
-                if self._confidence(each) > 0.99
-            }
-            size = len(frame.chart.places)
-            memory.maps = [m for m in memory.maps if m not in same or len(m.places) >= size]
+        # Some stretch of any map fits the last few clues, so such a fit counts only if certain.
+        unfit = overdue and not certain and (not frame or frame.cause == "anywhere")
+        if unfit or sum(self._unplaced.values()) > 0.5:
+            frame = Hypothesis(self.local, cause="new")
+        elif frame:
+            self._merge(frame)
         else:
             return
         memory.use(frame.chart)
@@ -461,6 +446,20 @@ class Localization:
         if event == "episode" and frame.since == NEVER:
             _count_start(frame.chart, frame.shift + frame.turn * point, frame.turn * facing)
         self.frame, self.local, self._hypotheses = frame, None, []
+
+    def _merge(self, frame: Hypothesis) -> None:
+        """Write what was met in doubt to a lasting map, and drop smaller maps of its ground."""
+        memory, approaches = self.memory, self.memory.simulation.approaches
+        for seen in self.trail:
+            if seen.time >= max(self._event[1], frame.since):
+                # Only a failure or success where the body surely was tells how often places change.
+                effector = approaches.action_of[seen.number] in approaches.successes
+                memory.write(
+                    frame.chart, frame.lay(seen), learning=effector and frame.cause == "same"
+                )
+        same = {h.chart for h in self._hypotheses[:_MOST_MIXED] if self._confidence(h) > 0.99}
+        size = len(frame.chart.places)
+        memory.maps = [m for m in memory.maps if m not in same or len(m.places) >= size]
 
 
 def _count_start(chart: PlaceMap, point: complex, facing: complex) -> None:

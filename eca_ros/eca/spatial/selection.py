@@ -26,6 +26,8 @@ _REPLANNING = 10
 """How much oftener a body plans again off a lattice, where it strays from every route."""
 _MOST_USES, _MOST_HABITS = 24, 256
 """A habit is decided afresh after so many uses, since memories age."""
+_DOUBT, _DARE = 0.005, 0.02
+"""Before turning back, a way this likely to be open is felt again; or tried, if that is no use."""
 _PATIENCE = 6
 """A sense that has shown nothing is tried this often, times the root of the moves so far."""
 
@@ -194,7 +196,7 @@ class Selection:
 
     def _way_on(self, plan: Plan, time: int) -> tuple[int, ...]:
         """Feel the ways on before doubling back, as one that is passed over may never be tried."""
-        motivation = self.motivation
+        motivation, simulation = self.motivation, self.motivation.simulation
         approaches, where = motivation.approaches, motivation.localization
         roaming = plan.source in {"habituation", "curiosity"} and not motivation.searching
         back = not approaches.toward(plan.route[0].facing / self._arrival).onward
@@ -204,12 +206,18 @@ class Selection:
         for approach in approaches.all.values():
             target = where.point + where.facing * approach.target
             heading = approaches.toward(where.facing * approach.heading.facing / self._arrival)
-            if approach.probes and heading.onward and not where.tried(target):
-                ways.append((min(approach.probes, key=lambda probe: len(probe.turns)), target))
-        if not ways:
-            return ()
-        probe, target = min(ways, key=lambda way: len(way[0].turns))
-        return self._felt(probe, motivation.recall(where.point, target, time)[2])
+            if not (approach.probes and heading.onward):
+                continue
+            belief = motivation.recall(where.point, target, time)[2]
+            forecast = simulation.forecast(belief, approach.action)
+            # A wrong feeling that is believed would cut the tour for life.
+            chance = forecast.success * (plan.source == "habituation" and forecast.success <= 0.5)
+            if simulation.saturated(belief):
+                if chance > _DARE:
+                    ways.append((*approach.heading.turns, forecast.likeliest))
+            elif chance > _DOUBT or not where.tried(target):
+                ways.append(self._felt(min(approach.probes, key=lambda p: len(p.turns)), belief))
+        return min(ways, key=len, default=())
 
     def _on_the_spot(self, point: complex, facing: complex, time: int) -> Proposition | None:
         """Propose what gains more than its time is worth on the spot, and so forgoes no route."""

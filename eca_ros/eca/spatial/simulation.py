@@ -75,8 +75,8 @@ class Simulation:
         return self.is_open((((number,), 1.0),))
 
     def saturated(self, belief: Belief) -> bool:
-        """Tell whether a belief holds all the feelings that it can, so one more adds nothing."""
-        return len(belief[0][0]) >= _MOST_FEELINGS
+        """Tell whether a belief is fresh, and holds so many feelings that one more adds nothing."""
+        return len(belief[0][0]) >= _MOST_FEELINGS and dict(belief).get((), 0.0) < _NEGLIGIBLE
 
     def way(self, chance: float) -> Belief:
         """Return the belief in a way that is open by some chance, to one of few values."""
