@@ -1,10 +1,12 @@
 """The speed of `eca` and `eca-paper` when young, and what a long life costs `eca`."""
 
+import multiprocessing
 import resource
 import sys
 import time
 from array import array
 from collections import deque
+from concurrent.futures import ProcessPoolExecutor
 from typing import NamedTuple
 
 from eca_ros import make_agent, make_world
@@ -14,6 +16,11 @@ from eca_ros.worlds.relabelled import Relabelled
 
 LIFE = 1_000_000
 AGES = 10
+LIVES = {
+    "changing": ("changing_loops", {"noise": 0.1}),
+    "large": ("corridors", {"cells": 10_000}),
+}
+"""A noisy loop that is replaced every 1,000 steps, and a maze of 10,000 places."""
 
 
 class Age(NamedTuple):
@@ -40,9 +47,10 @@ def young(name: str) -> float:
     return 1000 * len(starts) / (time.process_time() - began)
 
 
-def lifelong(steps: int = LIFE) -> list[Age]:
-    """Live with noise 0.1 in a random loop that is replaced every 1,000 steps."""
-    world = Relabelled(make_world("changing_loops", seed=1000, noise=0.1), 1000)
+def lifelong(kind: str, steps: int = LIFE) -> list[Age]:
+    """Live in one of `LIVES`."""
+    name, settings = LIVES[kind]
+    world = Relabelled(make_world(name, seed=1000, **settings), 1000)
     agent = make_agent("eca", world.coupling)
     clock, ages, bumps = time.thread_time, [], 0
     for _ in range(AGES):
@@ -69,12 +77,14 @@ def _megabytes() -> int:
 
 
 def main() -> None:
-    """Print both tables."""
+    """Print the tables."""
     speeds = [
         (name, round(max(young(name) for _ in range(3)), -2)) for name in ("eca", "eca-paper")
     ]
     print_table(speeds, ("agent", "interactions/s, best of 3"))
-    print()
-    print_table(
-        lifelong(), ("steps", "per second", "99% ms", "slowest ms", "MB", "composites", "bumps")
-    )
+    columns = "steps", "per second", "99% ms", "slowest ms", "MB", "composites", "bumps"
+    for kind in LIVES:
+        print(f"\n{kind}")
+        # A process for each, so that the memory measured is that of one life.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            print_table(pool.submit(lifelong, kind).result(), columns)

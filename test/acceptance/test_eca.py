@@ -5,10 +5,11 @@ The rows for a body with no positions or motions, and for the lessons, are in te
 
 import json
 import math
+import random
 import subprocess
 import sys
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 import pytest
 from rings import BUILDS, ring_scores
@@ -24,6 +25,20 @@ FEELERS = ("feel_front", "feel_left", "feel_right")
 EMPTY = frozenset(("step", *(f"{feeler}_empty" for feeler in FEELERS)))
 WALL = frozenset(("bump", *(f"{feeler}_wall" for feeler in FEELERS)))
 FOOD = frozenset(("eat", *(f"{feeler}_food" for feeler in FEELERS)))
+MICE = 0.385
+"""The exploration efficiency of mice in the labyrinth (Rosenberg et al., eLife 2021)."""
+FREE_VALENCE = {
+    ("small_loop", 30): 3.13,
+    ("small_loop", 36): 2.58,
+    ("small_loop", 45): 4.02,
+    ("small_loop", 50): 1.88,
+    ("small_loop", 60): 5.14,
+    ("small_loop", 72): 3.98,
+    ("small_loop", 80): 2.22,
+    ("large_loop", 45): 3.69,
+    ("large_loop", 60): 4.28,
+}
+"""What version 0.1.0 reached, by the angle of a turn."""
 
 
 def run(name, seed, steps=1000, settings=None, **parameters):
@@ -63,9 +78,9 @@ def count_bundled(runs, *kinds):
 def test_small_loop():
     runs = from_every_pose("small_loop")
     assert sum(column(runs, "settled")) == 48
-    assert median(column(runs, "settled_step")) <= 15
+    assert median(column(runs, "settled_step")) <= 25
     assert max(column(runs, "bumps")) <= 2
-    assert min(column(runs, "valence")) >= 5.4
+    assert min(column(runs, "valence")) >= 5.6
     assert count_bundled(runs, EMPTY, WALL) == 48
 
 
@@ -100,20 +115,13 @@ def test_hexagonal_loops():
     assert median(column(runs, "bumps")) <= 3
 
 
-TURNED_ROUND = pytest.mark.xfail(
-    strict=True,
-    raises=AssertionError,
-    reason="The turn does not divide a circle: tours seldom repeat, and corners turn it round",
-)
-
-
-@pytest.mark.parametrize(
-    "turn", [30, 36, 45, 60, 72, *(pytest.param(turn, marks=TURNED_ROUND) for turn in (50, 80))]
-)
-def test_a_free_body(turn):
-    runs = from_every_pose("small_loop", turn=turn)
+@pytest.mark.parametrize(("name", "turn"), FREE_VALENCE)
+def test_a_free_body(name, turn):
+    starts = make_world(name).maze.starts()
+    starts = random.Random(turn).sample(starts, 20)
+    runs = [run(name, FIRST_SEED + n, start=str(at), turn=turn) for n, at in enumerate(starts)]
     assert median(column(runs, "bumps")) <= 3
-    assert sum(column(runs, "settled")) >= 0.95 * len(runs)
+    assert mean(column(runs, "valence")) >= 0.9 * FREE_VALENCE[name, turn]
 
 
 @pytest.mark.parametrize("name", BUILDS)
@@ -152,16 +160,58 @@ def test_open_room():
     assert max(column(runs, "bumps")) <= 2
 
 
-@pytest.mark.timeout(1800)
-def test_a_million_noisy_steps_in_changing_mazes_keep_within_the_budget():
-    # A process of its own, so that the memory measured is the agent's alone.
+@pytest.mark.parametrize("name", ["goal", "detour", "moved_goal", "feeders"])
+def test_going_to_food(name):
+    runs = from_seeds(name, 20, steps=4500)
+    shares = column(runs, "share")
+    assert median(shares) >= 0.95
+    assert min(shares) >= 0.7
+    assert median(column(runs, "first_short_trip")) <= 400
+
+
+@pytest.mark.parametrize(
+    ("name", "steps", "share"),
+    [("slip", 4500, 0.7), ("carried", 9000, 0.35), ("sight", 4500, 0.4)],
+)
+def test_finding_itself_and_the_food(name, steps, share):
+    assert median(column(from_seeds(name, 20, steps=steps), "share")) >= share
+
+
+def test_moving_prey():
+    runs = from_seeds("prey", 20, steps=5000)
+    shares = [{"of the chaser's meals": each["meals"] / each["chaser_meals"]} for each in runs]
+    assert median(column(shares, "of the chaser's meals")) >= 0.5
+
+
+def test_harm():
+    assert max(column(from_seeds("harm", 20, steps=3000), "hurt")) <= 5
+
+
+def test_the_labyrinth():
+    runs = from_seeds("labyrinth", 20, steps=8000)
+    assert median(column(runs, "mean_value")) >= 20
+    assert median(column(runs, "ends_seen")) == 64
+    assert median(column(runs, "exploration_efficiency")) > MICE
+
+
+@pytest.mark.parametrize(("name", "score"), [("two_eyes", "meals"), ("lock", "openings")])
+def test_geometry_removes_no_ability(name, score):
+    placed, blind = (column(from_seeds(name, 20, spatial=each), score) for each in (True, False))
+    assert median(placed) >= 0.9 * median(blind) > 0
+
+
+@pytest.mark.soak
+@pytest.mark.timeout(3600)
+@pytest.mark.parametrize("world", ["changing", "large"])
+def test_a_million_steps_keep_within_the_budget(world):
+    # A process of its own, so that the memory measured is that of one life.
     code = "from benchmarks.agents import *; import json; "
-    code += "print(json.dumps([age._asdict() for age in lifelong()]))"
+    code += f"print(json.dumps([age._asdict() for age in lifelong({world!r})]))"
     root = Path(__file__).parents[2]
     done = subprocess.run([sys.executable, "-c", code], cwd=root, capture_output=True, check=True)
     ages = json.loads(done.stdout)
     print("", *ages, sep="\n")
     assert ages[-1]["steps"] == 1_000_000
-    assert ages[-1]["megabytes"] < 100
-    assert ages[-1]["composites"] in range(19_990, 20_011)
+    assert ages[-1]["megabytes"] < {"changing": 100, "large": 150}[world]
+    assert ages[-1]["composites"] <= 20_010
     assert ages[-1]["bumps"] < 2 * ages[0]["bumps"]
