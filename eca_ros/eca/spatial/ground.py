@@ -66,6 +66,15 @@ class Ground:
                 return 0.0
         return 1 / (1 + math.exp(-min(map(self._margin, points)) / _SOFTNESS))
 
+    @property
+    def size(self) -> int:
+        """How many cells are known."""
+        return len(self.free) + len(self.closed)
+
+    def solid(self, point: complex) -> bool:
+        """Tell whether a point is likelier closed than open; never, if nothing is known."""
+        return bool(self.free) and self._margin(point) < 0
+
     def note(self, origin: complex, target: complex, time: int, *, is_open: bool) -> None:
         """Take in a way that was tried."""
         if is_open:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from eca_ros.eca.spatial.mixture import Evidence
 from eca_ros.eca.spatial.places import NEVER, SAME, Place, PlaceMap, Trace
 from eca_ros.eca.spatial.simulation import UNKNOWN, Belief, Simulation, doubted
-from eca_ros.eca.spatial.sources import NEAR, Source
+from eca_ros.eca.spatial.sources import Source
 from eca_ros.enaction.repertoire import Repertoire
 from eca_ros.enaction.state import Transient
 
@@ -322,8 +322,7 @@ class PlaceMemory:
                 source.taken, source.found = [NEVER, side.taken[1]], side.found
                 source.observe(time, seen.target, ready=True)
             else:
-                for other in others:
-                    other.sought = False
+                source.succeed(others)
             if not others:
                 source.suspect(
                     [p.id for p in chart.places.values() if p.entered != NEVER][:_MOST_TRIGGERS]
@@ -348,10 +347,5 @@ class PlaceMemory:
 def _sides(chart: PlaceMap, place: Place) -> list[Source]:
     """Return the other sources that may be the same thing as that of a place."""
     source = chart.sources[place.id]
-    return [
-        other
-        for key, other in chart.sources.items()
-        if other is not source
-        and other.outcome == source.outcome
-        and abs(chart.places[key].point - place.point) < NEAR
-    ]
+    near = chart.sources_near(place.point)
+    return [other for other in near if other is not source and other.outcome == source.outcome]

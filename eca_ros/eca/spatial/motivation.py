@@ -15,7 +15,6 @@ from eca_ros.eca.spatial.localization import Localization
 from eca_ros.eca.spatial.parameters import SpatialParameters
 from eca_ros.eca.spatial.places import NEVER, Place, PlaceMap
 from eca_ros.eca.spatial.simulation import Belief, Forecast, Simulation, doubted
-from eca_ros.eca.spatial.sources import NEAR
 from eca_ros.eca.spatial.vision import Sighting, Vision
 
 _CURIOSITY = 60
@@ -28,6 +27,8 @@ _ARRIVAL = 1 / 60_000
 """The chance, for each interaction, that something good comes to a place."""
 _FRUITLESS = 400
 """With a living to make, new places lose worth this long after the last find."""
+_UNSETTLED = 100
+"""The same, after a way has closed or has done harm."""
 _LOCALIZING = 0.1
 """The share of a new place's value that a feeling has for finding the pose."""
 _MARGINAL = 30
@@ -102,14 +103,15 @@ class Motivation:
         self._interest = self.novelty
         if returns:
             # Off a lattice new ground never runs out, so its worth must fall while none pays.
-            found = max(where.chart.ground.changed, *(each.found for each in sources))
-            fruitful = min(_FRUITLESS / (time - found + 1), 1) ** 2
+            found, changed = max(each.found for each in sources), where.chart.ground.changed
+            lately = max(_FRUITLESS / (time - found + 1), _UNSETTLED / (time - changed + 1))
+            fruitful = min(lately, 1) ** 2
             self._interest *= max(where.strangeness, _LOCALIZING) if where.local else fruitful
         if approaches.distal:
             vision.age(time)
-            attractive = [each for each in vision.sightings if self._attracts(each.number)]
+            attractive = [each for each in vision.sightings if self.attracts(each.number)]
             # A thing that comes back where it was is not lost for being out of sight.
-            known = any(self._attracts(key[0]) for key in vision.affordances)
+            known = any(self.attracts(key[0]) for key in vision.affordances)
             if known and not attractive and not returns:
                 self._missing, self._since = 1.0, vision.lost
             elif any(each.first > self._since and not self._known(each) for each in attractive):
@@ -194,7 +196,7 @@ class Motivation:
             if (
                 self.vision.variance(each, time) > abs(offset) / 4
                 and self.vision.covers(offset)
-                and self._attracts(each.number)
+                and self.attracts(each.number)
             ):
                 return each
         return None
@@ -263,8 +265,12 @@ class Motivation:
         gain = self._interest * (place.novelty if place else 1)
         if not self.localization.memory.lattice:
             # Things are then not bound to one place, so each place entered tells of those around.
-            # Little is left to learn of one that has also been felt.
-            return gain * chart.unexplored(point) ** (_SHARPNESS if place else 2)
+            unexplored = chart.unexplored(point)
+            if place:  # Little is left to learn of one that has also been felt.
+                return gain * unexplored**_SHARPNESS
+            # Ground that is new all round may lead to whole rooms, so it loses value more slowly.
+            beyond = math.sqrt(gain * self.novelty) * unexplored**_SHARPNESS
+            return gain * unexplored**2 + beyond * (not self.localization.local)
         trodden, closed = chart.distances(point)
         gain *= trodden**_SHARPNESS
         if trodden < 1 or (closed < 1 and not (place and place.id in chart.frontier)):
@@ -273,10 +279,11 @@ class Motivation:
         return gain
 
     def _risk(self, chart: PlaceMap, target: complex) -> float:
-        """Return the expected loss from a harm, which may extend halfway to any harmless stop."""
+        """Return the expected loss from the harms near a point. A harmless stop bounds each."""
         point = self.localization.laid(chart, target)
         return -sum(
             self.approaches.values[number]
+            * (1 - distance / _WIDEST_HARM) ** 1.5
             * math.exp(min(chart.distances(point)[0] - distance, 0) / _HARM_EDGE)
             for number, at in chart.harms
             if (distance := abs(at - point)) < _WIDEST_HARM
@@ -286,12 +293,10 @@ class Motivation:
         """Tell whether a sighting is of a thing that is known to come back there."""
         chart = self.localization.chart
         point = self.localization.laid(chart, sighting.point)
-        return any(
-            each.wide and each.returns and abs(each.points[-1] - point) < NEAR
-            for each in chart.sources.values()
-        )
+        return any(each.wide and each.returns for each in chart.sources_near(point))
 
-    def _attracts(self, sight: int) -> bool:
+    def attracts(self, sight: int) -> bool:
+        """Tell whether a thing that was seen is worth going to."""
         return self.attraction(sight) > self.approaches.price
 
     def _attempt(self, belief: Belief, approach: Approach) -> Attempt:

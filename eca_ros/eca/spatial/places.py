@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from eca_ros.eca.spatial.ground import Ground
 from eca_ros.eca.spatial.simulation import Belief
-from eca_ros.eca.spatial.sources import Source
+from eca_ros.eca.spatial.sources import NEAR, Source
 from eca_ros.enaction.state import Transient
 
 RADIUS = 0.7
@@ -114,6 +114,10 @@ class PlaceMap:
                 if abs(place.point - centre) < RADIUS and (not found or place.id < found.id):
                     found = self._cells[cell] = place
         return found
+
+    def sources_near(self, point: complex) -> list[Source]:
+        """Return the sources that may be sides of a thing at a point."""
+        return [s for key, s in self.sources.items() if abs(self.places[key].point - point) < NEAR]
 
     def spent(self, place: Place | None, time: int) -> bool:
         """Tell whether a place holds a source that is unlikely to be ready."""

@@ -173,7 +173,9 @@ class Search:
                 else 0
             )
             if worth < 0:
-                loss, tolls = loss - worth, tolls - worth
+                # Off a lattice, the ground beside a harm may be the only way past it.
+                lattice = motivation.localization.memory.lattice
+                loss, tolls = loss - worth, tolls - worth * lattice
             elif worth and worth - sighted > (known := bonus * (source == "phenomenon")):
                 bonus, sighted, source = bonus - known + worth - sighted, worth, "sight"
             if tolls and source == "curiosity":

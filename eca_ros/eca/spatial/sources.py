@@ -22,6 +22,8 @@ _PRIOR = [*((1 - _NEVER) * each / sum(_SHORT) for each in _SHORT), _NEVER]
 _LONG = bisect.bisect(DELAYS, 256)
 _MISS = 0.05
 """How often a source that is ready gives nothing, as when the body is not where it believes."""
+_AT_THE_EDGE = 0.15
+"""The same for a wide thing, which is mostly met at its edge."""
 _EDGE = 0.7
 """A thing has an edge: this many moves from every point where it has given, it seldom gives."""
 _EXACT = 0.03
@@ -63,7 +65,9 @@ class Source:
     points: list[complex] = field(default_factory=list)
     """Where it has lately given."""
     misses: list[complex] = field(default_factory=list)
-    """Where it has lately given nothing though it was due, some way from those points."""
+    """Where it has lately given nothing though it was due."""
+    _when_taken: list[list[float]] | None = None
+    """`delays`, as they were before those misses."""
     _cumulative: Transient[list[list[float]]] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -150,8 +154,8 @@ class Source:
         self, time: int, point: complex, *, ready: bool, entered: Sequence[int] = ()
     ) -> None:
         """Learn from a visit. `entered` are the places that may have brought it back."""
-        miss = 1 - (1 - _MISS) * self.cover(point)
-        if not ready and miss > 0.25 and self.chance(time) > 0.5:
+        miss = 1 - (1 - (_AT_THE_EDGE if self.wide else _MISS)) * self.cover(point)
+        if self.wide and not ready and self.chance(time) > 0.5:
             self.misses = [*self.misses[1 - _MOST_POINTS :], point]
         if_ready, if_not = (1 - _MISS, _SURPRISE) if ready else (miss, 1 - _SURPRISE)
         delays = [
@@ -186,10 +190,24 @@ class Source:
         """Take over what another side of the same thing has shown of its delay."""
         if side.wide:
             self.wide, self.triggers, self.fired = True, {}, {}
-            self.delays = [list(row) for row in side.delays]
+            self.delays, self._when_taken = [list(row) for row in side.delays], side._when_taken
+            self.restored()
+
+    def succeed(self, others: Sequence[Source]) -> None:
+        """End the search for others of its kind. If one had gone missing, this is no new find."""
+        for other in others:
+            if other.wide and other.missing:
+                self.found = other.found
+            other.sought = False
+
+    def reprieve(self) -> None:
+        """Blame the latest misses on its edge, since it has been seen to be still there."""
+        if self.wide and self._when_taken and self.missing:
+            self.delays = self._when_taken
             self.restored()
 
     def take(self, time: int) -> None:
         """Start its clocks and its triggers again."""
         self.taken, self.failed, self.sought = [time, time], None, True
         self.triggers, self.fired = self.triggers | self.fired, {}
+        self._when_taken = self.delays if self.wide else None

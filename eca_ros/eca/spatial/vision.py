@@ -90,7 +90,11 @@ class Vision:
             round(cmath.phase(facing), 2),
         )
         return self._cast(
-            where.chart, where.chart.revision, *pose, round(half_angle, 1), round(reach)
+            where.chart,
+            where.chart.revision + where.chart.ground.size,
+            *pose,
+            round(half_angle, 1),
+            round(reach),
         )
 
     def see(
@@ -200,7 +204,7 @@ def _cast(
         step = cmath.rect(RADIUS, yaw + half_angle * ray / rays)
         for count in range(1, int(reach / RADIUS) + 1):
             place = chart.find(point + count * step)
-            if not (place and place.clear):
+            if not (place and place.clear) or chart.ground.solid(point + count * step):
                 break
             places[place] = None
     return list(places)
