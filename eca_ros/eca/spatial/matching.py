@@ -50,7 +50,9 @@ class Mode(NamedTuple):
 
     def near(self, point: complex | Points, facing: complex | Points) -> NDArray[np.bool_]:
         """Tell which poses are this one, but for the error of a match."""
-        return np.asarray((abs(point - self.point) < 1.3) & (abs(facing - self.facing) < 0.35))
+        return np.asarray(
+            (np.abs(point - self.point) < 1.3) & (np.abs(facing - self.facing) < 0.35)
+        )
 
 
 class Field:
@@ -96,7 +98,7 @@ class Field:
             logs = self._landmarks.get(clue.landmark, np.zeros(self._shape))
             return logs[self._cells(shift + turn * clue.target)]
         point = clue.origin + _ALONG * (clue.target - clue.origin)
-        return _TEMPER * self._logs[clue.open][self._cells(shift + turn * point)]
+        return np.asarray(_TEMPER * self._logs[clue.open][self._cells(shift + turn * point)])
 
     def modes(self, clues: Sequence[Clue], point: complex, facing: complex) -> Iterator[Mode]:
         """Yield the likeliest poses in the map of a body that has this pose among its clues."""

@@ -317,9 +317,9 @@ class PlaceMemory:
             if len(chart.sources) >= _MOST_SOURCES:
                 del chart.sources[min(chart.sources, key=lambda key: chart.sources[key].taken[0])]
             source = chart.sources[place.id] = Source.like(kept or others, number, time)
-            if side := next((each for each in _sides(chart, place) if each.wide), None):
-                source.follow(side)
-                source.taken, source.found = [NEVER, side.taken[1]], side.found
+            if known := next((each for each in _sides(chart, place) if each.wide), None):
+                source.follow(known)
+                source.taken, source.found = [NEVER, known.taken[1]], known.found
                 source.observe(time, seen.target, ready=True)
             else:
                 source.succeed(others)
