@@ -13,7 +13,7 @@ from eca_ros.cli.output import print_table
 from eca_ros.enaction.loop import live
 from eca_ros.robot.profile import profile_names
 
-INTERACTIONS = 200
+INTERACTIONS = 100
 
 
 def timed(function: Callable[..., Any], times: list[float]) -> Callable[..., Any]:

@@ -42,8 +42,7 @@ def bare(side: str) -> None:
 
         def answer(message: Any) -> None:
             enacted.publish(EnactedInteraction(step=message.step, label="step", position=[Point()]))
-            if os.environ["WITH_ODOMETRY"]:
-                odom.publish(Odometry())
+            odom.publish(Odometry())
 
         node.create_subscription(IntendedInteraction, "intended", answer, 10)
         rclpy.spin(node)
@@ -57,16 +56,15 @@ def bare(side: str) -> None:
     started = time.perf_counter()
     for step in range(STEPS):
         intended.publish(IntendedInteraction(step=step, label="step"))
-        while len(heard) < 1 + bool(os.environ["WITH_ODOMETRY"]):
+        while len(heard) < 2:
             executor.spin_once()
         heard.clear()
     print(f"{STEPS / (time.perf_counter() - started)} a second")
 
 
-def bare_rate(*, odometry: bool) -> float:
+def bare_rate() -> float:
     """Return the bare exchanges a second."""
     with Processes() as group:
-        group.environment["WITH_ODOMETRY"] = "1" if odometry else ""
         group.start([sys.executable, "-m", "benchmarks.ros", "body"], **QUIET)
         return _reported_rate(
             group.start([sys.executable, "-m", "benchmarks.ros", "agent"], **CAPTURED)
@@ -99,19 +97,15 @@ def lock_step() -> None:
     """Print each rate, as the median of rounds that take turns."""
     eca = {"agent": "eca", "steps": STEPS}
     cases: dict[str, Callable[[], float]] = {
-        "bare: intended, enacted, odom": lambda: bare_rate(odometry=True),
+        "bare: intended, enacted, odom": bare_rate,
         "eca on the Small Loop": lambda: node_rate("small_loop", eca),
         "the same, recorded": lambda: node_rate("small_loop", eca, record=True),
-        "random, recorded": lambda: node_rate("small_loop", eca | {"agent": "random"}, record=True),
-        "bare: intended, enacted": lambda: bare_rate(odometry=False),
-        "eca without odometry": lambda: node_rate("small_loop", eca, spatial=False),
     }
     rounds = [[with_cost(measure) for measure in cases.values()] for _ in range(ROUNDS)]
     print(f"{'':32}{'a second':>8}{'÷ bare':>8}{'CPU µs':>8}")
-    baseline = 1.0
+    baseline = statistics.median(bare for (bare, _), *_ in rounds)
     for name, results in zip(cases, zip(*rounds, strict=True), strict=True):
         rate, cost = map(statistics.median, zip(*results, strict=True))
-        baseline = rate if name.startswith("bare") else baseline
         print(f"{name:32}{rate:8,.0f}{rate / baseline:8.2f}{cost:8,.0f}")
 
 
@@ -158,7 +152,7 @@ def idle_and_stop() -> None:
 def start_up() -> None:
     """Print the time from starting three nodes to the end of one recorded interaction."""
     times = []
-    for _ in range(5):
+    for _ in range(ROUNDS):
         with tempfile.TemporaryDirectory() as folder, Processes() as group:
             started = time.perf_counter()
             group.start(command("recorder", {"bag": f"{folder}/bag"}), **QUIET)
@@ -166,7 +160,7 @@ def start_up() -> None:
             group.start(command("agent", {"steps": 1, "wait_for_recorder": True}), **QUIET).wait(60)
             times.append(time.perf_counter() - started)
     median, worst = statistics.median(times), max(times)
-    print(f"{'start to a recorded interaction':32}{median:8.2f} s (worst of 5: {worst:.2f})")
+    print(f"{'start to a recorded interaction':32}{median:8.2f} s (worst: {worst:.2f})")
 
 
 def main() -> None:
