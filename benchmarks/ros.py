@@ -18,7 +18,7 @@ from typing import Any
 
 from eca_ros.nodes.support.processes import Processes, command
 
-STEPS = 10_000
+STEPS = 5000
 ROUNDS = 3
 IDLE_SECONDS = 10.0
 LORENZ_SAMPLES = 2000
@@ -52,7 +52,9 @@ def bare(side: str) -> None:
     node.create_subscription(Odometry, "odom", heard.append, 10)
     executor = rclpy.get_global_executor()
     executor.add_node(node)
-    time.sleep(3)  # Discovery.
+    while not intended.get_subscription_count():
+        time.sleep(0.1)
+    time.sleep(1)  # The body's side of discovery.
     started = time.perf_counter()
     for step in range(STEPS):
         intended.publish(IntendedInteraction(step=step, label="step"))

@@ -46,23 +46,30 @@ class StepCounter:
         self.agent = agent
         self.step = 1
         """The number of the pending intention."""
+        self._explanation: Explanation | None = None
 
     def intend(self) -> Intended:
         """Return the pending intention."""
         return self.agent.intend()
 
+    def explain(self) -> Explanation:
+        """Return the pending intention's reasons, which the step's record will hold."""
+        if self._explanation is None:
+            self._explanation = self.agent.explain()
+        return self._explanation
+
     def learn(self, enacted: Enacted) -> Decision:
         """Close this step with what was enacted."""
         agent = self.agent
-        decision = Decision(self.step, agent.intend(), agent.explain(), agent.learn(enacted))
-        self.step += 1
+        decision = Decision(self.step, agent.intend(), self.explain(), agent.learn(enacted))
+        self.step, self._explanation = self.step + 1, None
         return decision
 
     def interrupt(self) -> Decision:
         """Close this step unlearned. It is recorded, as choosing may have changed the agent."""
-        decision = Decision(self.step, self.agent.intend(), self.agent.explain(), None)
+        decision = Decision(self.step, self.agent.intend(), self.explain(), None)
         self.agent.interrupt()
-        self.step += 1
+        self.step, self._explanation = self.step + 1, None
         return decision
 
 

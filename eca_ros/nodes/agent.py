@@ -18,9 +18,10 @@ from eca_ros.nodes.status import ERROR, OK, WARN, Condition, steady_timer
 from eca_ros.nodes.support import topics
 from eca_ros.nodes.support.agent_topics import AgentTopics
 from eca_ros.nodes.support.checkpointer import Checkpointer
+from eca_ros.nodes.support.steps import read_reply
 from eca_ros.protocol.agent import AgentSide
 from eca_ros.protocol.odometry import StampedPose
-from eca_ros.protocol.wire import REPEAT, Announcement, Reply, check_id
+from eca_ros.protocol.wire import REPEAT, Announcement, check_id
 from eca_ros.storage.messages import parsing, types
 from eca_ros.storage.messages.building import Message
 
@@ -57,7 +58,7 @@ class AgentNode(BaseNode):
         self._topics = AgentTopics(self, self._advance)
         self._markers = AgentMarkers(self, self._given.base_frame, self._view)
         subscribe = self.create_subscription
-        subscribe(EnactedInteraction, "enacted", self._on_enacted, topics.RELIABLE)
+        subscribe(EnactedInteraction, "enacted", self._on_enacted, topics.RELIABLE, raw=True)
         subscribe(Coupling, "coupling", self._on_coupling, topics.LATCHED_READER)
         text = topics.message_type("std_msgs/msg/String")
         subscribe(text, "recording", self._on_recording, topics.LATCHED_READER)
@@ -142,14 +143,11 @@ class AgentNode(BaseNode):
             self._topics.has_history = self._checkpointer.resumed
             self._side = AgentSide(self._topics.agent, body, self._topics)
 
-    def _on_enacted(self, message: Message) -> None:
+    def _on_enacted(self, data: bytes) -> None:
         if self._side is None:
             return
         try:
-            enacted = None if message.fault else parsing.read_enacted(message)
-            stamp = parsing.read_stamp(message.header)
-            reply = Reply(message.run_id, message.step, stamp, enacted, message.fault)
-            self._side.receive_reply(reply, time.monotonic())
+            self._side.receive_reply(read_reply(data), time.monotonic())
         except InputError as error:
             self.status.refuse("enacted", error)
         else:

@@ -14,10 +14,10 @@ from eca_ros.msg import Coupling as CouplingMessage
 from eca_ros.msg import EnactedInteraction, IntendedInteraction
 from eca_ros.nodes.status import ERROR, OK, WARN, Condition, Status, steady_timer
 from eca_ros.nodes.support import topics
+from eca_ros.nodes.support.steps import read_request
 from eca_ros.protocol.body import RIVAL_BODY, BodySide, RefusedError
 from eca_ros.protocol.wire import GAME_OVER, REPEAT, RIVAL_AGENT, Reply, Request
 from eca_ros.storage.messages.building import Message, Messages
-from eca_ros.storage.messages.parsing import read_intended
 
 
 class BodyLink:
@@ -45,7 +45,7 @@ class BodyLink:
         self._answers = 0
         self._enacted = node.create_publisher(EnactedInteraction, "enacted", topics.RECORD)
         node.create_subscription(
-            IntendedInteraction, "intended", self._on_intended, topics.RELIABLE
+            IntendedInteraction, "intended", self._on_intended, topics.RELIABLE, raw=True
         )
         node.create_subscription(
             CouplingMessage, "coupling", self._on_coupling, topics.LATCHED_READER
@@ -91,9 +91,13 @@ class BodyLink:
             return Condition(OK, "enacting", values)
         return Condition(OK, "waiting for an intention on `intended`", values)
 
-    def _on_intended(self, message: Message) -> None:
+    def _on_intended(self, data: bytes) -> None:
         side, now = self._side, time.monotonic()
-        request = Request(message.body_id, message.run_id, message.step, read_intended(message))
+        try:
+            request = read_request(data)
+        except InputError as error:
+            self._status.refuse("intended", error)
+            return
         try:
             if reply := side.receive(request, now):
                 self._send(reply)

@@ -124,6 +124,8 @@ class AgentSide:
             self._send_if_due(now)
         finally:
             self._record()  # Last, so that the body works meanwhile.
+        if self._request is not None:
+            self._counter.explain()
 
     def _send_if_due(self, now: float) -> None:
         if self.enacted >= self.limit or now < self._hold_until or self._incompatibility:

@@ -60,9 +60,8 @@ class NodeParameters:
             if kind.knows(typed):
                 declaration = declarations[name := kind.present_name(typed)]
                 # YAML makes a number of `column:=2`.
-                if isinstance(declaration.default, str) and type(value) in (int, float):
-                    value = str(value)
-                given[name] = declaration.read(name, value)
+                text = isinstance(declaration.default, str) and type(value) in (int, float)
+                given[name] = declaration.read(name, str(value) if text else value)
         return given
 
     def declare(

@@ -47,9 +47,7 @@ class DriverTopics:
         sample, image, tags = readings
         stamp = nanoseconds(sample.time)
         self._pose.move(sample.odometry.since(self._pose.pose))
-        twist = self._pose.message.twist.twist
-        twist.linear.x, twist.angular.z = map(float, sample.velocity)
-        self._pose.publish(stamp, self._base.pose)
+        self._pose.publish(stamp, self._base.pose, sample.velocity)
         if sample.scan is not None:
             self._publish_scan(sample.scan)
         if self._camera and image:
