@@ -15,6 +15,7 @@ from eca_ros.enaction.state import Transient
 _MOST_PLACES = 2000
 _MOST_RECORDS = 200
 _MOST_CACHED = 2000
+_SETTLED = 20
 _HEDGE = 0.2
 _FIRST_UNKNOWN_KIND = 0.25
 
@@ -80,6 +81,8 @@ class Bundles:
 
     def untried(self, evidence: Evidence, action: int) -> bool:
         """Tell whether no likely bundle holds both some evidence and an outcome of `action`."""
+        if action in self._unsettled:
+            return True
         record = self._record(evidence)
         known = sum(
             chance
@@ -123,6 +126,18 @@ class Bundles:
         self._adopt(Fit(records, effectors).improve(self.mixture))
         self._unfitted, self._surprised = 0, False
 
+    def _unsettled_feelers(self) -> set[int]:
+        """Return those that seem to tell no bundles apart, as one early error may make it seem."""
+        held = {number for bundle in self._bundles for number in bundle.members.values()}
+        return {
+            action
+            for action, outcomes in enumerate(self._repertoire.outcomes)
+            if self._errors.get(action) != CERTAIN
+            and sum(action in bundle.members for bundle in self._bundles) > 1
+            and len(held.intersection(outcomes)) == 1
+            and sum(b.votes.get(n, 0) for b in self._bundles for n in outcomes) < _SETTLED
+        }
+
     def _adopt(self, mixture: Mixture) -> None:
         self.mixture = mixture
         bundles = self._bundles = mixture.bundles
@@ -133,6 +148,7 @@ class Bundles:
         self._prior = normalised([*shares, unknown])
         self._kinds = {(): self._prior}
         self.evoked = lru_cache(_MOST_CACHED)(self._evoked)
+        self._unsettled = self._unsettled_feelers()
         labels = self._repertoire.labels
         self.described = [tuple(labels[n] for n in sorted(b.members.values())) for b in bundles]
         """Each bundle's members, by label."""
