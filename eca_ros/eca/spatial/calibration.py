@@ -40,7 +40,9 @@ def turn_scale(history: Sequence[int], simulation: Simulation) -> float | None:
         )
         for scale in scales
     }
-    best = max(scores, key=scores.__getitem__, default=None)
+    # A path round a square fits a triangle too, so a near tie goes to the smaller correction.
+    good = [scale for scale, score in scores.items() if score > max(scores.values()) - _MARGIN]
+    best = min(good, key=lambda scale: abs(scale - 1), default=None)
     if best and scores[best] > 2 * max(_consistency(history, simulation, schema.yaws), 0) + _MARGIN:
         return best
     return None

@@ -34,7 +34,7 @@ def explain(system: SpatialSystem, explanation: Explanation, labels: Sequence[st
         if point not in recent:
             bundle = evoked((*before, number))
             recent[point] = Place(x, y, system.time - time, labels[number], bundle)
-    places, bundles = list(recent.values()), system.bundles.described
+    places, bundles = tuple(recent.values()), system.bundles.described
     frame = where.frame or Hypothesis(where.chart)
     if frame.chart is not where.shown:
         return explanation._replace(places=places, bundles=bundles)

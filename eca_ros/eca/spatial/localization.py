@@ -384,11 +384,12 @@ class Localization:
 
     def _fit(self, seed: Hypothesis, prior: float) -> None:
         """Weigh a seed by all the clues, or by the last of them if the body may have slipped."""
-        odds = 1.0
+        # The longer no map has fitted, the less a slip explains it.
+        odds, slip = 1.0, _MISMATCH ** max(len(self._clues) / _RECENT, 1)
         for seen in reversed(self._clues):
             odds *= self._ratio(seed, seen)
-            if prior * odds * _MISMATCH > seed.weight:
-                seed.weight, seed.since = prior * odds * _MISMATCH, seen.time
+            if prior * odds * slip > seed.weight:
+                seed.weight, seed.since = prior * odds * slip, seen.time
             if odds < _MISMATCH**1.5 * max(seed.weight / prior, 1):
                 return
         if prior * odds > seed.weight:
