@@ -274,13 +274,27 @@ def test_it_conforms_in_richer_worlds(world):
     check_agent("eca", world=world)
 
 
-@pytest.mark.parametrize(
-    "without",
-    ["bundles", "simulation", "habits", "curiosity", "habituation", "aversion"],
-)
-def test_each_part_can_be_switched_off_and_that_shows(without):
+@pytest.mark.parametrize("without", ["bundles", "simulation"])
+def test_without_a_part_that_foresees_walls_it_bumps(without):
+    agent, world = born(settings={without: False})
+    life = lived(agent, world, 600)
+    assert life.count("bump") > 10
+    assert life.count("step") > 100
+
+
+@pytest.mark.parametrize("without", ["curiosity", "habituation", "aversion"])
+def test_each_term_of_the_objective_changes_its_life(without):
     whole, ablated = (
-        lived(*born("room", noise=0.05, settings=settings), 600) for settings in ({}, {without: 0})
+        lived(*born("four_rooms", noise=0.05, settings=settings), 1000)
+        for settings in ({}, {without: 0})
     )
     assert whole != ablated
     assert "step" in ablated
+
+
+@pytest.mark.parametrize("habits", [True, False])
+def test_habits_take_the_place_of_searches(habits):
+    agent, world = born(settings={"habits": habits})
+    sources = [each.explanation.proposals[0].source for each in trace(agent, world, 600)]
+    assert ("habit" in sources) == habits
+    assert world.scores()["valence"] > 5.6
