@@ -155,7 +155,7 @@ class Source:
     ) -> None:
         """Learn from a visit. `entered` are the places that may have brought it back."""
         miss = 1 - (1 - (_AT_THE_EDGE if self.wide else _MISS)) * self.cover(point)
-        if self.wide and not ready and self.chance(time) > 0.5:
+        if self.wide and not ready and miss > 2 * _AT_THE_EDGE and self.chance(time) > 0.5:
             self.misses = [*self.misses[1 - _MOST_POINTS :], point]
         if_ready, if_not = (1 - _MISS, _SURPRISE) if ready else (miss, 1 - _SURPRISE)
         delays = [
@@ -194,10 +194,13 @@ class Source:
             self.restored()
 
     def succeed(self, others: Sequence[Source]) -> None:
-        """End the search for others of its kind. If one had gone missing, this is no new find."""
+        """End the search for others of its kind. One that had gone missing has moved here."""
         for other in others:
             if other.wide and other.missing:
                 self.found = other.found
+                other.delays = [[0.0] * len(DELAYS), [*[0.0] * (len(DELAYS) - 1), 1.0]]
+                other._when_taken = None
+                other.restored()
             other.sought = False
 
     def reprieve(self) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from random import Random
 
 from eca_ros.eca.spatial import calibration
@@ -14,7 +13,6 @@ from eca_ros.eca.spatial.memory import Observation, PlaceMemory
 from eca_ros.eca.spatial.mixture import Evidence
 from eca_ros.eca.spatial.motivation import Motivation
 from eca_ros.eca.spatial.parameters import SpatialParameters
-from eca_ros.eca.spatial.places import RADIUS
 from eca_ros.eca.spatial.selection import Proposition, Selection
 from eca_ros.eca.spatial.simulation import Simulation
 from eca_ros.eca.spatial.vision import Vision
@@ -156,11 +154,8 @@ class SpatialSystem:
             if learning and self.selection.motivation.attracts(number):
                 for source in where.chart.sources_near(where.laid(where.chart, seen.target)):
                     source.reprieve()
-        # A look gives only the nearest thing, and says nothing of what is beyond.
-        here, reach = where.laid(where.chart, where.point), abs(offset or math.inf) + RADIUS
         for place in self.vision.view(where, where.point, where.facing):
-            if abs(place.point - here) < reach:
-                place.inspected = self.time
+            place.inspected = self.time
 
     def _meet(self, number: int, target: complex, *, learning: bool) -> None:
         """Put an enaction in memory, and let the bundles learn from what it overlaps."""

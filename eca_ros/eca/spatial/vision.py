@@ -82,9 +82,13 @@ class Vision:
 
     def view(self, where: Localization, point: complex, facing: complex) -> list[Place]:
         """Cast rays over the open places of the map, and return those in view from a pose."""
+        half_angle, reach = self.field
+        for each in self.sightings:
+            # A look gives only the nearest thing, and says nothing of what is beyond.
+            if not where.memory.lattice and self.covers(offset := (each.point - point) / facing):
+                reach = min(reach, abs(offset) + RADIUS)
         if frame := where.frame:
             point, facing = frame.shift + frame.turn * point, frame.turn * facing
-        half_angle, reach = self.field
         pose = (
             complex(round(2 * point.real), round(2 * point.imag)) / 2,
             round(cmath.phase(facing), 2),
