@@ -66,7 +66,7 @@ class Source:
     """Where it has lately given."""
     misses: list[complex] = field(default_factory=list)
     """Where it has lately given nothing though it was due."""
-    _when_taken: list[list[float]] | None = None
+    when_taken: list[list[float]] | None = None
     """`delays`, as they were before those misses."""
     _cumulative: Transient[list[list[float]]] = field(init=False)
 
@@ -190,7 +190,7 @@ class Source:
         """Take over what another side of the same thing has shown of its delay."""
         if side.wide:
             self.wide, self.triggers, self.fired = True, {}, {}
-            self.delays, self._when_taken = [list(row) for row in side.delays], side._when_taken
+            self.delays, self.when_taken = [list(row) for row in side.delays], side.when_taken
             self.restored()
 
     def succeed(self, others: Sequence[Source]) -> None:
@@ -199,18 +199,18 @@ class Source:
             if other.wide and other.missing:
                 self.found = other.found
                 other.delays = [[0.0] * len(DELAYS), [*[0.0] * (len(DELAYS) - 1), 1.0]]
-                other._when_taken = None
+                other.when_taken = None
                 other.restored()
             other.sought = False
 
     def reprieve(self) -> None:
         """Blame the latest misses on its edge, since it has been seen to be still there."""
-        if self.wide and self._when_taken and self.missing:
-            self.delays = self._when_taken
+        if self.wide and self.when_taken and self.missing:
+            self.delays = self.when_taken
             self.restored()
 
     def take(self, time: int) -> None:
         """Start its clocks and its triggers again."""
         self.taken, self.failed, self.sought = [time, time], None, True
         self.triggers, self.fired = self.triggers | self.fired, {}
-        self._when_taken = self.delays if self.wide else None
+        self.when_taken = self.delays if self.wide else None
