@@ -80,3 +80,11 @@ def test_an_agent_of_the_first_release_does_not_bump_again_in_its_old_maze():
     list(live(agent, world, 600))
     assert world.scores()["bumps"] == 0
     assert world.scores()["settled"]
+
+
+def test_food_that_is_eaten_on_the_very_first_step_is_remembered(tmp_path):
+    maze = tmp_path / "maze.txt"
+    maze.write_text("\n".join(["#" * 9, "#>f.....#", "#" * 9]), encoding="utf-8")
+    values = {"step_value": -1, "turn_left_value": -1, "turn_right_value": -1}
+    agent, _ = run(str(maze), 30, regrow=1000, **values)
+    assert max(place["value"] for place in agent.knowledge()["places"]) > 0

@@ -134,8 +134,14 @@ class SpatialSystem:
         motions = zip([*old.shifts, *old.yaws], [*new.shifts, *new.yaws], strict=True)
         if new.noisy and any(before and abs(before - now) > 1e-3 for before, now in motions):
             self._begin_map()
-        else:
-            self.restored()
+            return
+        valuable, where = self.approaches.valuable, self.localization
+        self.restored()
+        # A meal on the very first step shows as one only once an ordinary move has been met.
+        if (prizes := self.approaches.valuable - valuable) and where.frame and not where.local:
+            for seen in where.trail:
+                if seen.number in prizes:
+                    self.memory.write(where.frame.chart, where.frame.lay(seen))
 
     def _calibrate(self) -> None:
         body = self.body
