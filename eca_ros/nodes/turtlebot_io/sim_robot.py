@@ -41,7 +41,7 @@ class RobotTopics:
         self._run_id, self._step = "", 0
         self.truth = TruthTopic(node, _ScoredArena(robot, seed), listeners)
         subscribe = node.create_subscription
-        subscribe(IntendedInteraction, "intended", self._on_intention, topics.RELIABLE)
+        subscribe(IntendedInteraction, "intended", self._tell_start, topics.RELIABLE)
         subscribe(EnactedInteraction, "enacted", self._on_answer, topics.RELIABLE)
         kind = topics.message_type(twist)
         subscribe(kind, "cmd_vel", lambda each: base.command(read_velocity(each)), 10)
@@ -57,13 +57,14 @@ class RobotTopics:
         """Simulate one tick, and publish it."""
         self._drivers.publish(self._robot.advance())
 
-    def _on_intention(self, message: Message) -> None:
+    def _tell_start(self, message: Message) -> None:
         # Only the first run's start is told: a later one may be a rival's, and be refused.
         if not self._run_id:
             self._run_id = message.run_id
             self._publish_truth()
 
     def _on_answer(self, message: Message) -> None:
+        self._tell_start(message)  # On a poor link, the answer may come before the intention.
         if not message.fault and (message.run_id != self._run_id or message.step > self._step):
             self._run_id, self._step = message.run_id, message.step
             self._robot.record(message.label)
