@@ -87,8 +87,8 @@ def _raw(message: Any) -> Array:
     # Some drivers count the chroma plane into `step`, so the data's own length decides.
     lines = data.reshape(rows, -1)[:, : message.width * channels * depth]
     most_significant = 0 if message.is_bigendian else depth - 1
-    pixels = lines[:, most_significant::depth].reshape(rows, message.width, channels)
-    pixels = np.ascontiguousarray(pixels)
+    shape = rows, message.width, channels
+    pixels = np.ascontiguousarray(lines[:, most_significant::depth].reshape(shape))
     return pixels if conversion is None else cv2.cvtColor(pixels, conversion)
 
 
