@@ -125,7 +125,7 @@ class Field:
 
     def _blurred(self, points: Points, width: float) -> NDArray[np.float64]:
         """Return a sum of Gaussians, one for each cell that holds any of the points."""
-        marks = np.zeros(self._shape)
+        marks: NDArray[np.float64] = np.zeros(self._shape)
         marks[self._cells(points)] = 1.0
         reach = math.ceil(3 * width * _CELLS_PER_MOVE)
         kernel = np.exp(-((np.arange(-reach, reach + 1) / width / _CELLS_PER_MOVE) ** 2) / 2)
