@@ -123,6 +123,9 @@ def test_a_far_cue_is_found_within_reach():
 def test_memory_stays_within_its_budget():
     agent, world = run("eca", "gym:Taxi-v4", 1000, 0, {"memory": 1000})
     assert max(len(agent.composites) for _ in live(agent, world, 30_000)) <= 1010
+    agent, _ = run("eca", "changing_loops", 1000, 100_000, spatial=False, noise=0.3)
+    print(f"\n{len(agent.composites)} composites after 100,000 noisy steps")
+    assert len(agent.composites) <= agent.parameters.memory
 
 
 @pytest.mark.soak
