@@ -32,7 +32,8 @@ class Backend(ABC):
         self.version = 0
         """Rises whenever there is something new to show."""
         self._handlers = handlers
-        self._jobs: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = queue.SimpleQueue()
+        # A SimpleQueue waits for ever if a signal, such as Ctrl-C, holds it past its timeout.
+        self._jobs: queue.Queue[tuple[Callable[[], Any], Future[Any]]] = queue.Queue()
 
     @abstractmethod
     def run(self, stop: Event) -> None:
