@@ -26,11 +26,12 @@ MAPS = {
     "flat": "cases/maps/flat.yaml",
     "lab": "data/maps/urjc_lab/lab.yaml",
     "robocup": "data/maps/urjc_robocup/lab_robocup.yaml",
-    "sfu": "data/maps/sfu_2nd/2025-02-07_2ndtry.yaml",
     "tb3_world": "data/maps/turtlebot3_world/map.yaml",
     "depot": "data/maps/nav2_depot/depot.yaml",
     "maze": "data/maps/tb4_maze/maze.yaml",
 }
+ROOMS = ("flat", "tb3_world", "lab", "robocup")
+HALLS = {"depot": "tb4_standard", "maze": "tb4_lite"}
 
 Row = dict[str, Any]
 
@@ -143,12 +144,12 @@ def _starts(world: World) -> Iterator[Any]:
 def rows() -> Iterator[tuple[Callable[..., Row], Row]]:
     """Yield each row's function and its settings. Each robot has a generated flat of its own."""
     flats = [{"robot": robot, "seed": FIRST_SEED + n} for n, robot in enumerate(ROBOTS)]
-    for flat, room in zip(flats, ("flat", "tb3_world", "lab", "robocup"), strict=True):
+    for flat, room in zip(flats, ROOMS, strict=True):
         yield cover, flat
         yield cover, {**flat, "map": room}
     for agent in ("frontier", "bump-and-turn", "wall-following"):
         yield cover, {**flats[0], "agent": agent}
-    for room, robot in (("depot", "tb4_standard"), ("maze", "tb4_lite")):
+    for room, robot in HALLS.items():
         for agent, number in (("eca", 0), *(("bump-and-turn", n) for n in range(3))):
             yield race, {"map": room, "robot": robot, "agent": agent, "seed": FIRST_SEED + number}
     for flat, change in zip(flats, itertools.cycle(("move", "door"))):
