@@ -20,7 +20,7 @@ def drive(tmp_path_factory):
 
 def test_a_curved_round_becomes_steps_and_quarter_turns_that_close(drive):
     bag, profile = drive
-    *lived, end = watched(read_sensors(Bag(bag))[0][0], profile)
+    *lived, end = watched(read_sensors(Bag(bag))[0][0], profile, roam=False)
     pose = Motion()
     for label, _, moved, *_ in lived:
         pose = pose.then(moved)
@@ -38,6 +38,7 @@ def test_the_taught_agent_is_saved_for_its_robot(drive, tmp_path, capsys):
     result = json.loads(capsys.readouterr().out)
     assert (result["robot"], result["stretches"]) == ("tb4_lite", 1)
     assert load_agent(saved, make_world("cones").coupling).age == result["interactions"] > 60
+    assert result["steps"] > 100  # The drive is some 25, and the rest is the floor that it saw.
     assert main(["teach", str(drive[0]), "--save", str(saved)]) == 2
     assert main(["teach", str(drive[0]), "--save", f"{saved}2", "--namespace", "r9"]) == 2
 
