@@ -11,6 +11,7 @@ import math
 from collections import Counter, deque
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -109,7 +110,7 @@ class _Views:
     def of(self, point: complex) -> list[Keyframe]:
         ways = point - self._origins
         ranges = self._ranges[np.arange(len(ways)), _sector(ways)]
-        return [self._frames[n] for n in np.flatnonzero(np.abs(ways) < ranges.clip(max=_IN_VIEW))]
+        return list(compress(self._frames, np.abs(ways) < ranges.clip(max=_IN_VIEW)))
 
 
 def _sector(ways: Points) -> Array:
