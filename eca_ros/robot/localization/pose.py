@@ -66,15 +66,21 @@ class PoseTracker:
         if not match or math.hypot(guess.x, guess.y) > _OUT_OF_SIGHT:
             self._anchor(view)
 
-    def settle(self, view: View, odometry: Motion) -> None:
-        """Correct the pose from the first view after a motion, and match later ones against it."""
-        self._fix, self._odometry = self.pose(odometry), odometry
+    def settle(self, view: View, odometry: Motion) -> float:
+        """Correct the pose from the first view after a motion, and match later ones against it.
+
+        Returns the radians of the wheels' turn that the view does not show.
+        """
+        self._fix, self._odometry, unseen = self.pose(odometry), odometry, 0.0
         if self._reference is not None:
-            match = self._search(self._reference, view, self._fix.since(self._reference_pose))
+            guess = self._fix.since(self._reference_pose)
+            match = self._search(self._reference, view, guess)
             if match.agreement > _TRUSTED:
                 self._fix = self._reference_pose.then(match.pose)
                 self._calibrate(match)
+                unseen = abs(guess.yaw) - abs(match.pose.yaw)
         self._anchor(view)
+        return unseen
 
     def watch(self, view: View, odometry: Motion) -> None:
         """Notice, while the wheels stand still, that the robot has been slid or carried."""

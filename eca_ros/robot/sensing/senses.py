@@ -24,7 +24,8 @@ _MATCH_STANDING = 1.0
 _SHORTEST_SWEEP = 0.1
 _CREEPING = 0.005
 _SAME_SPOT = Bound(0.01, 0.02)
-_MOST_SLIP = Bound(0.1, 0.15)
+_MOST_SLIP = 0.15
+"""The radians of a turn that slip may lose. Scans that miss more of it may be late."""
 _BRAKING = 0.05
 _SURELY_STOPPED = 1.0
 _IN_STEP = 0.1
@@ -184,10 +185,8 @@ class Senses:
             return
         noise = 5 if resting > _SURELY_STOPPED else 1
         still = resting > _BRAKING and Bound(0.002 * noise, 0.004 * noise).holds(moved)
-        expected = tracker.pose(odometry)
         self._locate(tracker, view, odometry, end, still=still)
-        # In scans it shows as a robot at rest that is not where its wheels have put it.
-        if still and (tracker.lost or not _MOST_SLIP.holds(tracker.pose(odometry).since(expected))):
+        if tracker.lost:
             self.doubt_delays()
         self.local_map.see(view, tracker.pose(odometry), moving=moved.x > _CREEPING)
         self.pose = tracker.pose(self.odometry.pose)
@@ -197,7 +196,8 @@ class Senses:
     ) -> None:
         rested = self._rest is not None and self.at_rest
         if still and not (rested and _SAME_SPOT.holds(odometry.since(self._rest or odometry))):
-            tracker.settle(view, odometry)
+            if tracker.settle(view, odometry) > _MOST_SLIP:
+                self.doubt_delays()
             self._rest, self._matched = odometry, time
         elif time - self._matched > (_MATCH_STANDING if still else _MATCH_MOVING):
             (tracker.watch if still else tracker.follow)(view, odometry)
