@@ -127,7 +127,7 @@ def test_a_free_body(name, turn):
 @pytest.mark.parametrize("name", BUILDS)
 def test_other_bodies(name, request):
     if BUILDS[name].turn == 15:
-        reason = "With 24 headings it passes over some corners, and then shuttles"
+        reason = "With 24 headings it explores too slowly, and turns back for it"
         request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
     runs = [ring_scores(BUILDS[name], FIRST_SEED + n) for n in range(20)]
     assert sum(column(runs, "settled")) >= 19
