@@ -13,18 +13,14 @@ from eca_ros.storage.messages.parsing import read_decision, read_run
 
 FIXTURES = Path(__file__).parent / "fixtures"
 SAVED = sorted(FIXTURES.glob("format-*/*.eca"))
-NOT_YET = pytest.mark.xfail(reason="format 2 is not yet final", strict=True)
 
 
-@NOT_YET
 def test_the_fixtures_have_an_agent_of_each_kind():
     assert {load_agent(path).name for path in SAVED} == set(catalog.AGENTS) - {"human"}
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-def test_each_format_has_fixtures(version, request):
-    if version == 2:
-        request.applymarker(NOT_YET)
+def test_each_format_has_fixtures(version):
     assert len(list(FIXTURES.glob(f"format-{version}/*.eca"))) >= 15
 
 
