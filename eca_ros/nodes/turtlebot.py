@@ -53,7 +53,7 @@ class TurtleBotNode(BaseNode):
         self._request: Request | None = None
         self._report, self._ticked = Report(), -math.inf
         self._stopped = False
-        self._starting_until = math.inf
+        self._starting_until = self._base_starting_until = math.inf
         self._missing = self._other_robot = ""
         self._judged_mount = self._senses.mount
         self._link = _Link(self, self._body.coupling, self._begin, status=self.status)
@@ -108,10 +108,17 @@ class TurtleBotNode(BaseNode):
 
     def _fault_for_agent(self, fault: str) -> str:
         """Hold back the faults of nodes that are still starting. Our own log shows them."""
+        now = time.monotonic()
+        if any(self._report.velocity):
+            self._base_starting_until = now
+        if fault and fault == self._wheel_trouble():
+            # A feeling needs no wheels, so its success does not show that the base has started.
+            self._base_starting_until = min(self._base_starting_until, now + _START_UP)
+            return fault if now >= self._base_starting_until else ""
         if self._request is not None:
             grace = {"": 0.0, NO_CLOCK: _SIMULATOR_START_UP}.get(fault, _START_UP)
-            self._starting_until = min(self._starting_until, time.monotonic() + grace)
-        return fault if time.monotonic() >= self._starting_until else ""
+            self._starting_until = min(self._starting_until, now + grace)
+        return fault if now >= self._starting_until else ""
 
     def _keep_up(self) -> None:
         """Keep the watchdog fed between a slow simulation's ticks, and halt if they cease."""
