@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from operator import mul
 
-from eca_ros.eca.spatial.fitting import CERTAIN, Effectors, Fit, Record
+from eca_ros.eca.spatial.fitting import CERTAIN, Effectors, Fit, PlaceRecord
 from eca_ros.eca.spatial.mixture import Bundle, Evidence, Mixture, normalised, split
 from eca_ros.enaction.repertoire import Repertoire
 from eca_ros.enaction.state import Transient
@@ -35,7 +35,7 @@ class Bundles:
     def __init__(self, repertoire: Repertoire, *, bundling: bool) -> None:
         self._repertoire, self._bundling = repertoire, bundling
         self._counts = {}
-        self._records: dict[Evidence, Record] = {}
+        self._records: dict[Evidence, PlaceRecord] = {}
         self._places = 0.0
         self._unfitted = 0
         self._surprised = False
@@ -107,12 +107,12 @@ class Bundles:
         self._adopt(Mixture(self._repertoire, self._bundles, self._errors))
         self._prior = self._kinds[()] = prior
 
-    def _record(self, evidence: Evidence) -> Record:
+    def _record(self, evidence: Evidence) -> PlaceRecord:
         record = self._records.get(evidence)
         if record is None:
             if len(self._records) > _MOST_CACHED:
                 self._records.clear()
-            record = self._records[evidence] = Record.of(evidence, self._repertoire.action_of)
+            record = self._records[evidence] = PlaceRecord.of(evidence, self._repertoire.action_of)
         return record
 
     def _refit(self, effectors: Effectors) -> None:

@@ -28,7 +28,7 @@ _MOST_CANDIDATES = 3
 _MOST_CHANGES = 3
 
 
-class Record(NamedTuple):
+class PlaceRecord(NamedTuple):
     """Evidence as fitting needs it."""
 
     facts: list[Evidence]
@@ -37,7 +37,7 @@ class Record(NamedTuple):
     size: int
 
     @classmethod
-    def of(cls, evidence: Evidence, action_of: Sequence[int]) -> Record:
+    def of(cls, evidence: Evidence, action_of: Sequence[int]) -> PlaceRecord:
         """Return the record of some evidence."""
         facts = split(evidence, action_of)
         outcomes = {action_of[n]: n for f in facts for n in f if 2 * f.count(n) > len(f)}
@@ -54,7 +54,7 @@ class Fit:
     `records` gives each distinct record with the number of places that had it.
     """
 
-    def __init__(self, records: Sequence[tuple[Record, float]], effectors: Effectors) -> None:
+    def __init__(self, records: Sequence[tuple[PlaceRecord, float]], effectors: Effectors) -> None:
         self._records, self._effectors = records, effectors
         self._places = sum(weight for _, weight in records)
         self._seen: dict[int, dict[int, float]] = {}
@@ -193,7 +193,9 @@ class Fit:
             taken.update(bundle.members.values())
         return score, [b._replace(share=s) for b, s in zip(bundles, shares, strict=True)]
 
-    def _likelihoods(self, mixture: Mixture, record: Record, shares: list[float]) -> list[float]:
+    def _likelihoods(
+        self, mixture: Mixture, record: PlaceRecord, shares: list[float]
+    ) -> list[float]:
         """Allow that a place changed between a feeling and a success, as nobody can check after."""
         likelihoods = mixture.likelihoods(record.facts)
         action_of = mixture.repertoire.action_of
@@ -205,7 +207,7 @@ class Fit:
         return [(1 - _CHANGE) * each + _CHANGE * apart for each in likelihoods]
 
 
-def _vote(bundle: Bundle, record: Record, claim: float, votes: dict[int, float]) -> None:
+def _vote(bundle: Bundle, record: PlaceRecord, claim: float, votes: dict[int, float]) -> None:
     """Count each outcome that overlapped a member of another action: only overlap makes members."""
     members = bundle.members
     anchors = [
@@ -219,7 +221,7 @@ def _vote(bundle: Bundle, record: Record, claim: float, votes: dict[int, float])
 
 def _count_errors(
     bundle: Bundle,
-    record: Record,
+    record: PlaceRecord,
     claim: float,
     trials: dict[int, list[float]],
     action_of: Sequence[int],

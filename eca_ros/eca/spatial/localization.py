@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from eca_ros.eca.spatial.matching import Clue, Field
 from eca_ros.eca.spatial.memory import Observation, PlaceMemory
 from eca_ros.eca.spatial.mixture import Evidence
-from eca_ros.eca.spatial.places import NEVER, Place, PlaceMap
+from eca_ros.eca.spatial.places import NEVER, MapPlace, PlaceMap
 from eca_ros.eca.spatial.simulation import Belief, doubted
 from eca_ros.eca.spatial.sources import NEAR
 from eca_ros.enaction.state import Transient
@@ -143,7 +143,7 @@ class Localization:
 
     def recall(
         self, origin: complex, target: complex, time: int
-    ) -> tuple[PlaceMap, Place | None, Belief]:
+    ) -> tuple[PlaceMap, MapPlace | None, Belief]:
         """Return a map, its place at `target` and the belief, as if `frame` were right."""
         frame, local, recall = self.frame, self.local, self.memory.recall
         if frame is None:

@@ -7,7 +7,7 @@ import math
 from typing import NamedTuple
 
 from eca_ros.eca.spatial.mixture import Evidence
-from eca_ros.eca.spatial.places import NEVER, SAME, Place, PlaceMap, Trace
+from eca_ros.eca.spatial.places import NEVER, SAME, MapPlace, MemoryTrace, PlaceMap
 from eca_ros.eca.spatial.simulation import UNKNOWN, Belief, Simulation, doubted
 from eca_ros.eca.spatial.sources import Source
 from eca_ros.enaction.repertoire import Repertoire
@@ -88,7 +88,7 @@ class PlaceMemory:
 
     def recall(
         self, chart: PlaceMap, origin: complex, target: complex, time: int
-    ) -> tuple[Place | None, Belief]:
+    ) -> tuple[MapPlace | None, Belief]:
         """Return the place at `target`, and what to believe of the way there from `origin`."""
         place = chart.find(target)
         if place is None:
@@ -142,7 +142,7 @@ class PlaceMemory:
                     if not self.simulation.approaches.schema.moves[seen.number]:
                         break
                     del place.traces[index]
-                    place.traces.append(Trace(origin, target, belief, is_open, seen.time))
+                    place.traces.append(MemoryTrace(origin, target, belief, is_open, seen.time))
                     self._learn_error((_EXACT, False, 0), 0.0)
                     self.enter(chart, place, seen)
                     return True
@@ -156,7 +156,7 @@ class PlaceMemory:
             return True
         return False
 
-    def write(self, chart: PlaceMap, seen: Observation, *, learning: bool = True) -> Place:
+    def write(self, chart: PlaceMap, seen: Observation, *, learning: bool = True) -> MapPlace:
         """Put an observation in a map. Only with `learning` does it tell how far to trust maps."""
         origin, target, number, time, _ = seen
         simulation, place = self.simulation, chart.settle(target, time)
@@ -172,7 +172,7 @@ class PlaceMemory:
             belief = self._revise(chart, place, seen, learning=learning)
         else:
             belief = simulation.observed(UNKNOWN, number)[0]
-        chart.store(place, Trace(origin, target, belief, simulation.is_open(belief), time))
+        chart.store(place, MemoryTrace(origin, target, belief, simulation.is_open(belief), time))
         if valuable and learning and (place.entered != NEVER or place.id in chart.sources):
             self._count_stray(chart, place, number)
         if valuable or place.id in chart.sources:
@@ -191,7 +191,7 @@ class PlaceMemory:
             chart.keep(self._capacity * 3 // 4)
         return place
 
-    def _count_stray(self, chart: PlaceMap, place: Place, number: int) -> None:
+    def _count_stray(self, chart: PlaceMap, place: MapPlace, number: int) -> None:
         """Learn whether a thing keeps to its sources. If not, a second find at one is chance."""
         share = self._strays.get(number, 0.0)
         self._strays[number] = share + ((place.id not in chart.sources) - share) / _FEW
@@ -215,11 +215,11 @@ class PlaceMemory:
         if not any(trace.gap(seen.target, seen.origin) < SAME for trace in place.traces):
             bare = (((self.simulation.approaches.bare(self._action_of[seen.number]),), 1.0),)
             belief = next((each.belief for each in reversed(place.traces) if each.open), bare)
-            chart.store(place, Trace(seen.target, seen.origin, belief, True, seen.time))
+            chart.store(place, MemoryTrace(seen.target, seen.origin, belief, True, seen.time))
             place.entered = max(place.entered, seen.time - 1)
             chart.frontier.discard(place.id)
 
-    def enter(self, chart: PlaceMap, place: Place, seen: Observation) -> None:
+    def enter(self, chart: PlaceMap, place: MapPlace, seen: Observation) -> None:
         """Note the time of a move. That is the situation, and not knowledge."""
         place.entered = place.inspected = seen.time
         chart.frontier.discard(place.id)
@@ -239,8 +239,8 @@ class PlaceMemory:
         return number in self.simulation.approaches.valuable
 
     def _recall(
-        self, chart: PlaceMap, place: Place, origin: complex, target: complex, time: int
-    ) -> tuple[Trace, Kind, Belief]:
+        self, chart: PlaceMap, place: MapPlace, origin: complex, target: complex, time: int
+    ) -> tuple[MemoryTrace, Kind, Belief]:
         """Return the nearest trace, its class, and its belief less the doubt that is due."""
         nearest, least = place.traces[0], math.inf
         for trace in place.traces:
@@ -283,7 +283,7 @@ class PlaceMemory:
         self._errors[kind] = error + (changed - error) / (weight + 1), min(weight + 1, _WINDOW)
 
     def _revise(
-        self, chart: PlaceMap, place: Place, seen: Observation, *, learning: bool
+        self, chart: PlaceMap, place: MapPlace, seen: Observation, *, learning: bool
     ) -> Belief:
         """Return the belief after an observation, and learn whether the place has changed."""
         simulation = self.simulation
@@ -302,7 +302,7 @@ class PlaceMemory:
             place.changes, place.since = place.changes + 1, seen.time
         return belief
 
-    def _visit(self, chart: PlaceMap, place: Place, seen: Observation) -> None:
+    def _visit(self, chart: PlaceMap, place: MapPlace, seen: Observation) -> None:
         """Learn whether a place is a source, and when it is ready."""
         number, time, source = seen.number, seen.time, chart.sources.get(place.id)
         if not self.valuable(number):
@@ -344,7 +344,7 @@ class PlaceMemory:
             side.taken[1], side.sought = time, False
 
 
-def _sides(chart: PlaceMap, place: Place) -> list[Source]:
+def _sides(chart: PlaceMap, place: MapPlace) -> list[Source]:
     """Return the other sources that may be the same thing as that of a place."""
     source = chart.sources[place.id]
     near = chart.sources_near(place.point)

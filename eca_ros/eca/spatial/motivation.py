@@ -13,9 +13,9 @@ from typing import NamedTuple
 from eca_ros.eca.spatial.approaches import Approach, Probe
 from eca_ros.eca.spatial.localization import Localization
 from eca_ros.eca.spatial.parameters import SpatialParameters
-from eca_ros.eca.spatial.places import NEVER, Place, PlaceMap
+from eca_ros.eca.spatial.places import NEVER, MapPlace, PlaceMap
 from eca_ros.eca.spatial.simulation import Belief, Forecast, Simulation, doubted
-from eca_ros.eca.spatial.vision import Sighting, Vision
+from eca_ros.eca.spatial.vision import SeenThing, Vision
 
 _CURIOSITY = 60
 """The interactions that a new place is worth."""
@@ -75,7 +75,7 @@ class Motivation:
         self.attempt = lru_cache(4096)(self._attempt)
         self._missing, self._since = 0.0, NEVER
         self._triggers: dict[tuple[PlaceMap, int], float] = {}
-        self._inspections: dict[Place, float] = {}
+        self._inspections: dict[MapPlace, float] = {}
         self.prize = 0.0
         """The most that any one place that is known of could add."""
 
@@ -138,7 +138,7 @@ class Motivation:
 
     def recall(
         self, origin: complex, target: complex, time: int
-    ) -> tuple[PlaceMap, Place | None, Belief]:
+    ) -> tuple[PlaceMap, MapPlace | None, Belief]:
         """Return what memory holds of a way, or else what a line of sight has shown."""
         chart, place, belief = self.localization.recall(origin, target, time)
         if place is None and self.vision.sightings and self.vision.crossed(target):
@@ -147,7 +147,7 @@ class Motivation:
 
     def expect(
         self, origin: complex, target: complex, time: int
-    ) -> tuple[PlaceMap, Place | None, Belief]:
+    ) -> tuple[PlaceMap, MapPlace | None, Belief]:
         """Return the same for a way that is about to be tried, allowing for doubt of the pose."""
         chart, place, belief = self.recall(origin, target, time)
         return chart, place, self.localization.hedged(origin, target, time, belief)
@@ -187,7 +187,7 @@ class Motivation:
             ]
         )
 
-    def strayed(self, point: complex, facing: complex, time: int) -> Sighting | None:
+    def strayed(self, point: complex, facing: complex, time: int) -> SeenThing | None:
         """Return a good thing in view that may have moved too far to be reached without a look."""
         if self.vision.repeats(point, facing):
             return None  # A nearer thing hides it, and would do so again.
@@ -202,7 +202,12 @@ class Motivation:
         return None
 
     def gain(
-        self, chart: PlaceMap, place: Place | None, target: complex, forecast: Forecast, time: int
+        self,
+        chart: PlaceMap,
+        place: MapPlace | None,
+        target: complex,
+        forecast: Forecast,
+        time: int,
     ) -> tuple[float, float, str]:
         """Return the gain of the move itself, that of the place, and what most of the latter is."""
         approaches, value, curiosity = self.approaches, forecast.bonus, 0.0
@@ -239,13 +244,13 @@ class Motivation:
             "curiosity" if curiosity > value else "phenomenon",
         )
 
-    def ends(self, chart: PlaceMap, place: Place | None, forecast: Forecast, time: int) -> bool:
+    def ends(self, chart: PlaceMap, place: MapPlace | None, forecast: Forecast, time: int) -> bool:
         """Tell whether the episode is likely to end at a place."""
         source = chart.sources.get(place.id) if place else None
         outcome = source.outcome if source and not chart.spent(place, time) else forecast.likeliest
         return outcome in self.localization.memory.endings
 
-    def inspection(self, place: Place, time: int) -> float:
+    def inspection(self, place: MapPlace, time: int) -> float:
         """Return the gain of finding out whether something good has come to a known place."""
         chance = min(_ARRIVAL * (time - place.inspected), 1) if place.inspected != NEVER else 0.0
         if place.inspected < self._since:
@@ -259,7 +264,9 @@ class Motivation:
             )
         return _SEARCH * self.novelty * chance
 
-    def _curiosity(self, chart: PlaceMap, place: Place | None, target: complex, time: int) -> float:
+    def _curiosity(
+        self, chart: PlaceMap, place: MapPlace | None, target: complex, time: int
+    ) -> float:
         """Return the gain of coming to a point of a place that was never entered."""
         point = self.localization.laid(chart, target)
         gain = self._interest * (place.novelty if place else 1)
@@ -289,7 +296,7 @@ class Motivation:
             if (distance := abs(at - point)) < _WIDEST_HARM
         )
 
-    def _known(self, sighting: Sighting) -> bool:
+    def _known(self, sighting: SeenThing) -> bool:
         """Tell whether a sighting is of a thing that is known to come back there."""
         chart = self.localization.chart
         point = self.localization.laid(chart, sighting.point)

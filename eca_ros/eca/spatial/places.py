@@ -26,7 +26,7 @@ _AROUND = [complex(x, y) for x in (0, -1, 1) for y in (0, -1, 1)]
 _RING = [cmath.rect(1.2, eighth * math.tau / 8) for eighth in range(8)]
 
 
-class Trace(NamedTuple):
+class MemoryTrace(NamedTuple):
     """What is believed of the way from `origin` to `target`."""
 
     origin: complex
@@ -41,14 +41,14 @@ class Trace(NamedTuple):
 
 
 @dataclass(slots=True, eq=False)
-class Place:
+class MapPlace:
     """The ground within `RADIUS` of a point that no older place covers."""
 
     id: int
     point: complex
     since: int
     """When it was first met, or last changed."""
-    traces: list[Trace] = field(default_factory=list)
+    traces: list[MemoryTrace] = field(default_factory=list)
     """Oldest first."""
     stops: list[complex] = field(default_factory=list)
     """The points in it at which the body has stood, to a quarter of a move."""
@@ -70,7 +70,7 @@ class Place:
 class PlaceMap:
     """Places whose positions relative to one another are known."""
 
-    places: dict[int, Place] = field(default_factory=dict)
+    places: dict[int, MapPlace] = field(default_factory=dict)
     sources: dict[int, Source] = field(default_factory=dict)
     """By place."""
     frontier: set[int] = field(default_factory=set)
@@ -93,9 +93,9 @@ class PlaceMap:
     _targets: Transient[dict[int, tuple[list[complex], list[complex]]]] = field(
         default_factory=dict
     )
-    _buckets: Transient[dict[complex, list[Place]]] = field(default_factory=dict)
+    _buckets: Transient[dict[complex, list[MapPlace]]] = field(default_factory=dict)
     """By unit square: the places in it and in the eight around it."""
-    _cells: Transient[dict[tuple[int, int], Place | None]] = field(default_factory=dict)
+    _cells: Transient[dict[tuple[int, int], MapPlace | None]] = field(default_factory=dict)
 
     def restored(self) -> None:
         """Rebuild the spatial index."""
@@ -104,7 +104,7 @@ class PlaceMap:
         for place in self.places.values():
             self._index(place)
 
-    def find(self, point: complex) -> Place | None:
+    def find(self, point: complex) -> MapPlace | None:
         """Return the place that covers a point."""
         cell = round(point.real * _CELLS_PER_MOVE), round(point.imag * _CELLS_PER_MOVE)
         found = self._cells.get(cell)
@@ -119,21 +119,21 @@ class PlaceMap:
         """Return the sources that may be sides of a thing at a point."""
         return [s for key, s in self.sources.items() if abs(self.places[key].point - point) < NEAR]
 
-    def spent(self, place: Place | None, time: int) -> bool:
+    def spent(self, place: MapPlace | None, time: int) -> bool:
         """Tell whether a place holds a source that is unlikely to be ready."""
         source = self.sources.get(place.id) if place else None
         return source is not None and source.chance(time) < 0.5
 
-    def settle(self, point: complex, time: int) -> Place:
+    def settle(self, point: complex, time: int) -> MapPlace:
         """Return the place that covers a point, making one if there is none."""
         place = self.find(point)
         if place is None:
-            place = self.places[self.next_id] = Place(self.next_id, point, time)
+            place = self.places[self.next_id] = MapPlace(self.next_id, point, time)
             self._index(place)
             self.next_id += 1
         return place
 
-    def centre(self, place: Place, point: complex) -> None:
+    def centre(self, place: MapPlace, point: complex) -> None:
         """Move a place to where the body first enters it, so that it stands for trodden ground."""
         for offset in _AROUND:
             self._buckets[_bucket(place.point) + offset].remove(place)
@@ -141,7 +141,7 @@ class PlaceMap:
         self._index(place)
         self.revision += 1
 
-    def store(self, place: Place, new: Trace) -> None:
+    def store(self, place: MapPlace, new: MemoryTrace) -> None:
         """Give a place a trace, instead of any of the same way."""
         same = [each for each in place.traces if each.gap(new.origin, new.target) < SAME]
         was_clear = place.clear
@@ -156,7 +156,7 @@ class PlaceMap:
             for each in self._around(place.point) if self._targets else ():
                 self._targets.pop(each.id, None)
 
-    def tread(self, place: Place, point: complex, time: int) -> None:
+    def tread(self, place: MapPlace, point: complex, time: int) -> None:
         """Note that the body has stood at a point of a place."""
         distance = self.distances(point)[0]
         if distance == 1:
@@ -199,7 +199,7 @@ class PlaceMap:
         known = sum(place.entered != NEVER or not place.clear for place in around if place)
         return min(1 + (1 - known) / len(_RING), 1)
 
-    def targets_near(self, place: Place) -> tuple[list[complex], list[complex]]:
+    def targets_near(self, place: MapPlace) -> tuple[list[complex], list[complex]]:
         """Return the closed and the open targets in and around a place, to a quarter of a move."""
         targets = self._targets.get(place.id)
         if targets is None:
@@ -214,12 +214,12 @@ class PlaceMap:
                     targets[is_open].append(cell)
         return targets
 
-    def _index(self, place: Place) -> None:
+    def _index(self, place: MapPlace) -> None:
         bucket = _bucket(place.point)
         for offset in _AROUND:
             self._buckets.setdefault(bucket + offset, []).append(place)
 
-    def _around(self, point: complex) -> Sequence[Place]:
+    def _around(self, point: complex) -> Sequence[MapPlace]:
         return self._buckets.get(_bucket(point), ())
 
     def keep(self, count: int) -> None:

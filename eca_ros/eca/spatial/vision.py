@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from eca_ros.eca.spatial.approaches import Approaches
 from eca_ros.eca.spatial.localization import Localization
-from eca_ros.eca.spatial.places import NEVER, RADIUS, Place, PlaceMap
+from eca_ros.eca.spatial.places import NEVER, RADIUS, MapPlace, PlaceMap
 
 _FIRST_HALF_ANGLE = math.radians(45)
 _BESIDE = 1.3
@@ -21,7 +21,7 @@ _VAGUE = 9.0
 _FEW = 4
 
 
-class Sighting(NamedTuple):
+class SeenThing(NamedTuple):
     """A thing that was seen, from where, and when first and last."""
 
     number: int
@@ -34,7 +34,7 @@ class Sighting(NamedTuple):
 class Vision:
     """Tracks things as random walks, and learns the field of view from where they appear."""
 
-    sightings: list[Sighting]
+    sightings: list[SeenThing]
     lost: int
     """When a sighting was last given up."""
     affordances: dict[tuple[int, bool, bool], tuple[float, dict[int, float]]]
@@ -58,7 +58,7 @@ class Vision:
         margin = 2 / (2 + count)
         return max(bearing * (1 + margin), _FIRST_HALF_ANGLE * margin) + 1e-6, reach * (1 + margin)
 
-    def variance(self, sighting: Sighting, time: int) -> float:
+    def variance(self, sighting: SeenThing, time: int) -> float:
         """Return how far a thing may have strayed since it was seen, squared, on each axis."""
         return self._diffusion.get(sighting.number, (0.0, 0))[0] * (time - sighting.time)
 
@@ -80,7 +80,7 @@ class Vision:
         """Tell whether a pose is that of the last look."""
         return abs(self._looked[0] - point) < RADIUS and abs(self._looked[1] - facing) < 0.1
 
-    def view(self, where: Localization, point: complex, facing: complex) -> list[Place]:
+    def view(self, where: Localization, point: complex, facing: complex) -> list[MapPlace]:
         """Cast rays over the open places of the map, and return those in view from a pose."""
         half_angle, reach = self.field
         for each in self.sightings:
@@ -107,7 +107,7 @@ class Vision:
         """Take in a look, which found a thing at `offset` from the body or nothing."""
         self._looked, new = (point, facing), []
         if offset:
-            seen = Sighting(number, point + facing * offset, point, time, time)
+            seen = SeenThing(number, point + facing * offset, point, time, time)
             new.append(self._track(seen))
             bearing, reach, count = self._field
             self._field = max(bearing, abs(cmath.phase(offset))), max(reach, abs(offset)), count + 1
@@ -183,7 +183,7 @@ class Vision:
                 return True
         return False
 
-    def _track(self, new: Sighting) -> Sighting:
+    def _track(self, new: SeenThing) -> SeenThing:
         """Let a sighting take the place of an earlier one of the same thing, if there is one."""
         rate, count = self._diffusion.get(new.number, (0.0, 0))
         alike = [each for each in self.sightings if each.number == new.number]
@@ -201,8 +201,8 @@ class Vision:
 
 def _cast(
     chart: PlaceMap, _revision: int, point: complex, yaw: float, half_angle: float, reach: int
-) -> list[Place]:
-    places: dict[Place, None] = {}
+) -> list[MapPlace]:
+    places: dict[MapPlace, None] = {}
     rays = math.ceil(half_angle * reach) + 1
     for ray in range(-rays, rays + 1):
         step = cmath.rect(RADIUS, yaw + half_angle * ray / rays)

@@ -8,7 +8,7 @@ import pytest
 
 from eca_ros.eca.spatial.ground import Ground
 from eca_ros.eca.spatial.matching import Clue, Field
-from eca_ros.eca.spatial.places import PlaceMap, Trace
+from eca_ros.eca.spatial.places import MemoryTrace, PlaceMap
 
 ROOM = {complex(x, y) for x, y in itertools.product(range(9), range(6)) if x < 4 or y < 2}
 """An L."""
@@ -52,7 +52,7 @@ def test_a_pose_is_found_from_the_walls_felt_on_a_walk(yaw):
     chart = PlaceMap()
     for origin, target, is_open in ways(ROOM):
         place = chart.settle(target, 0)
-        chart.store(place, Trace(origin, target, (), is_open, 0))
+        chart.store(place, MemoryTrace(origin, target, (), is_open, 0))
         place.entered = 0 if is_open else place.entered
     walk = [3 + 5j, 3 + 4j, 3 + 3j, 3 + 2j, *(x + 1j for x in range(3, 9))]
     turn = cmath.rect(1, yaw)
