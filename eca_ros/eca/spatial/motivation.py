@@ -155,14 +155,12 @@ class Motivation:
     def feeling(
         self, origin: complex, target: complex, approach: Approach, probe: Probe, time: int
     ) -> tuple[float, Belief]:
-        """Return the gain of feeling whether a way is open, or 0 if that is not worth its time."""
+        """Return the gain of feeling a way to new ground, or 0 if that is not worth its time."""
         chart, place, belief = self.expect(origin, target, time)
         local = self.localization.local
         # While the pose is in doubt, even a place of the map is new, for it may not be that place.
         mapped = place and chart is (local or chart)
-        if not self._parameters.simulation or (place and mapped and place.entered != NEVER):
-            return 0.0, belief
-        if self.simulation.saturated(belief):
+        if not self._parameters.simulation or self.simulation.saturated(belief):
             return 0.0, belief
         success = self.simulation.forecast(belief, approach.action).success
         gain, cost = self._interest * min(success, 1 - success), probe.loss + self.approaches.price
