@@ -23,6 +23,8 @@ from eca_ros.enaction.interaction import Enacted, Intended
 from eca_ros.enaction.parameters import parameter
 from eca_ros.memory.geometry import in_places
 
+_MOST_EXPLAINED = 512
+
 
 @dataclass(frozen=True)
 class EcaParameters(SequenceParameters, SpatialParameters):
@@ -53,6 +55,7 @@ class Eca(StatefulAgent):
         self.timeline = Timeline(self.composites)
         self.sequences = Sequences(self.composites, self.parameters, self.seed)
         self.spatial, self.arbitration, self._propositions = None, Arbitration(), []
+        self._explained: dict[tuple[complex, complex], tuple[object, Explanation]] = {}
 
     def choose(self) -> Intended:
         """Go on with the intended scheme, or start a decision cycle."""
@@ -115,19 +118,18 @@ class Eca(StatefulAgent):
     def explain(self) -> Explanation:
         """Show each proposal with its source, and the plan or the memories behind the first."""
         self.intend()
-        labels = self.repertoire.labels
-        explanation = self.timeline.explain(
-            [
-                Proposal(tuple([labels[number] for number in steps]), source, weight)
-                for steps, source, weight in self._propositions
-            ]
-        )
-        if not self.arbitration.spatial_leads:
-            memories = tuple((labels[number], age) for number, age in self.sequences.recalled())
-            explanation = explanation._replace(memories=memories)
-        if self.spatial is None:
-            return explanation
-        return description.explain(self.spatial, explanation, labels)
+        timeline = self.timeline
+        now = description.situation(self.spatial) if self.spatial else None
+        if now is None or self._propositions[0].source != "habit":
+            return self._explain(now)
+        # A habit gives the same reasons on each round, and a recording asks for all of them.
+        grounds = now, timeline.intended, timeline.progress, self._propositions
+        known = self._explained.get(pose := (now.point, now.facing))
+        if known is None or known[0] != grounds:
+            if len(self._explained) >= _MOST_EXPLAINED:
+                self._explained.clear()
+            known = self._explained[pose] = grounds, self._explain(now)
+        return known[1]
 
     def knowledge(self) -> dict[str, Any]:
         """Return the bundles, the strongest composites and the places of the present map."""
@@ -150,6 +152,20 @@ class Eca(StatefulAgent):
         """Keep the composites, the contexts, the bundles and the body schema of 0.1.0."""
         spatial = SpatialSystem(self.repertoire, self.parameters, self.random)
         return format_1.migrate(snapshot, self.sequences, spatial)
+
+    def _explain(self, now: description.Situation | None) -> Explanation:
+        labels = self.repertoire.labels
+        proposals = [
+            Proposal(tuple([labels[number] for number in steps]), source, weight)
+            for steps, source, weight in self._propositions
+        ]
+        explanation = self.timeline.explain(tuple(proposals))
+        if not self.arbitration.spatial_leads:
+            memories = tuple((labels[number], age) for number, age in self.sequences.recalled())
+            explanation = explanation._replace(memories=memories)
+        if self.spatial and now:
+            return description.explain(now, self.spatial.bundles, explanation)
+        return explanation
 
     def _compose(self, steps: Sequence[int]) -> Scheme:
         """Return the composite of some primitives; with learning off, the longest known start."""

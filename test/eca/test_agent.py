@@ -1,4 +1,5 @@
 import math
+from copy import deepcopy
 from dataclasses import replace
 from itertools import pairwise
 
@@ -8,6 +9,7 @@ from rings import BUILDS, ring_scores
 from eca_ros import Coupling, Enacted, Interaction, Motion, make_agent, make_world
 from eca_ros.catalog import decode_agent, encode_agent
 from eca_ros.conformance import check_agent
+from eca_ros.eca.spatial.planning import Search
 from eca_ros.enaction.loop import live, trace
 from eca_ros.worlds.relabelled import Relabelled
 
@@ -298,3 +300,38 @@ def test_habits_take_the_place_of_searches(habits):
     sources = [each.explanation.proposals[0].source for each in trace(agent, world, 600)]
     assert ("habit" in sources) == habits
     assert world.scores()["valence"] > 5.6
+
+
+@pytest.mark.parametrize("seed", [175, 219, 267])
+def test_it_does_not_turn_back_on_a_ring_that_is_too_long_to_imagine_whole(seed):
+    assert ring_scores(BUILDS["turns of 45 degrees"], seed)["settled"]
+
+
+def test_a_wall_that_it_expected_beside_its_route_leaves_the_plan(monkeypatch):
+    agent, world = born("large_loop")
+    lived(agent, world, 600)
+    agent.spatial.time += 50_000  # Its memories have aged, so it feels each wall again.
+    searches, search = [], Search.run
+    monkeypatch.setattr(Search, "run", lambda *given: searches.append(1) or search(*given))
+    life = lived(agent, world, 100)
+    assert sum(label in WALL for label in life) > 3 * len(searches) > 0
+
+
+@pytest.mark.parametrize("name", ["small_loop", "hex_loop", "room"])
+def test_the_reasons_for_a_habit_are_those_that_a_copy_works_out_afresh(name):
+    agent, world = born(name)
+    list(trace(agent, world, 990))  # Habits are about to be decided again.
+    sources = set()
+    for _ in range(60):
+        assert agent.explain() == deepcopy(agent).explain()
+        sources |= {each.explanation.proposals[0].source for each in trace(agent, world, 7)}
+    assert sources >= {"habit", "habituation"}
+
+
+def test_a_copy_of_a_free_body_that_makes_a_living_lives_the_same_life():
+    world = make_world("feeders", turn=45)
+    agent = make_agent("eca", world.coupling)
+    list(live(agent, world, 1000))
+    for _ in range(12):
+        copies = deepcopy(agent), deepcopy(world)
+        assert list(live(*copies, 10)) == list(live(agent, world, 10))

@@ -16,6 +16,8 @@ _LEAST_TURN = math.radians(5)
 _MOST_HEADINGS = 48
 _RICH = 0.75
 """The share of a move's value above which an interaction is worth stopping for."""
+_STUCK = 3
+"""A body is stuck if it stands for so many interactions for each way that it can face."""
 _WAIT = 30
 """The interactions that the best outcome is taken to be worth, until time has a better price."""
 
@@ -77,6 +79,8 @@ class Approaches:
         self._appraise(others)
         turns = [usual[action] for action in others if self._turns(usual[action])]
         self.headings = self._headings(turns)
+        self.patience = _STUCK * max(len(self.headings), 4)
+        """The interactions without a move after which the body is stuck."""
         least_turn = min((abs(schema.yaws[turn]) for turn in turns), default=math.pi)
         self.overlap = min(0.5, math.sin(least_turn / 2))
         """The distance within which two points that are met at one stop are one."""

@@ -88,12 +88,16 @@ class BodySchema:
             if far > _FAR * self.schema.unit:
                 return self.review()
         # A mean changes little until its count has doubled.
-        due = not (count & (count - 1) and count % _REVIEW_EVERY)
-        return (
-            due
-            and (changed or reward is not None or number not in self.schema.usual)
-            and self.review()
-        )
+        if count & (count - 1) and count % _REVIEW_EVERY:
+            return False
+        return (changed or reward is not None or self._unusual(number)) and self.review()
+
+    def _unusual(self, number: int) -> bool:
+        """Tell whether an outcome is new, or does something else than its action's usual one."""
+        schema = self.schema
+        usual = schema.usual[self._repertoire.action_of[number]]
+        effects = schema.values, schema.shifts, schema.yaws
+        return not schema.met[number] or any(each[number] != each[usual] for each in effects)
 
     @property
     def steady(self) -> bool:
@@ -155,6 +159,8 @@ class BodySchema:
     def _motion(self, number: int, noise: float) -> tuple[complex, float]:
         """Return an interaction's shift and yaw, as the simplest that its readings allow."""
         x, y, yaw = self.geometry.motions.get(number, Motion())
+        if not (x or y or yaw):
+            return 0j, 0.0
         count = min(self.geometry.motion_counts.get(number, 1), WINDOW)
         shifts, yaws = (
             math.sqrt(max(variance, noise**2) / count)

@@ -6,6 +6,7 @@ import heapq
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from operator import mul
+from typing import NamedTuple
 
 from eca_ros.eca.spatial.fitting import CERTAIN, Effectors, Fit, PlaceRecord
 from eca_ros.eca.spatial.mixture import Bundle, Evidence, Mixture, normalised, split
@@ -20,6 +21,14 @@ _HEDGE = 0.2
 _FIRST_UNKNOWN_KIND = 0.25
 
 
+class Prediction(NamedTuple):
+    """The chance of each outcome of an action at a place."""
+
+    chances: list[float]
+    by_kind: list[list[float]]
+    """The same, if the place were of each kind."""
+
+
 class Bundles:
     """Counts what is enacted together at each place, and refits the bundles when that is due."""
 
@@ -31,6 +40,7 @@ class Bundles:
     _errors: Mapping[int, float]
     _prior: list[float]
     _kinds: Transient[dict[Evidence, list[float]]]
+    _predictions: Transient[dict[tuple[Evidence, int], Prediction]]
 
     def __init__(self, repertoire: Repertoire, *, bundling: bool) -> None:
         self._repertoire, self._bundling = repertoire, bundling
@@ -39,6 +49,7 @@ class Bundles:
         self._places = 0.0
         self._unfitted = 0
         self._surprised = False
+        self.evoked = lru_cache(_MOST_CACHED)(self._evoked)
         self._adopt(Mixture(repertoire, [], {}))
 
     def count(self, before: Evidence, number: int, effectors: Effectors) -> None:
@@ -78,6 +89,19 @@ class Bundles:
             likelihoods = self.mixture.likelihoods(split(evidence, self._repertoire.action_of))
             kinds = self._kinds[evidence] = normalised(list(map(mul, likelihoods, self._prior)))
         return kinds
+
+    def foretell(self, evidence: Evidence, action: int) -> Prediction:
+        """Return what an action would give at a place."""
+        prediction = self._predictions.get((evidence, action))
+        if prediction is None:
+            if len(self._predictions) > _MOST_CACHED:
+                self._predictions = {}
+            kinds, action_of = self.kinds(evidence), self._repertoire.action_of
+            seen = tuple([number for number in evidence if action_of[number] == action])
+            by_kind = self.mixture.outcomes(action, seen)
+            chances = [sum(map(mul, kinds, column)) for column in by_kind]
+            prediction = self._predictions[evidence, action] = Prediction(chances, by_kind)
+        return prediction
 
     def untried(self, evidence: Evidence, action: int) -> bool:
         """Tell whether no likely bundle holds both some evidence and an outcome of `action`."""
@@ -146,9 +170,11 @@ class Bundles:
         shares = [(1 - _HEDGE) * bundle.share + _HEDGE / len(bundles) for bundle in bundles]
         unknown = _FIRST_UNKNOWN_KIND / (10 + self._places if len(bundles) > 1 else 1)
         self._prior = normalised([*shares, unknown])
-        self._kinds = {(): self._prior}
-        self.evoked = lru_cache(_MOST_CACHED)(self._evoked)
+        self._kinds, self._predictions = {(): self._prior}, {}
+        self.evoked.cache_clear()
         self._unsettled = self._unsettled_feelers()
         labels = self._repertoire.labels
-        self.described = [tuple(labels[n] for n in sorted(b.members.values())) for b in bundles]
+        self.described = tuple(
+            tuple(labels[n] for n in sorted(b.members.values())) for b in bundles
+        )
         """Each bundle's members, by label."""

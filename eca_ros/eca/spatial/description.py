@@ -6,9 +6,12 @@ import cmath
 import itertools
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
+from eca_ros.eca.spatial.bundles import Bundles
 from eca_ros.eca.spatial.localization import Hypothesis
+from eca_ros.eca.spatial.mixture import Evidence, Mixture
+from eca_ros.eca.spatial.planning import Leg
 from eca_ros.eca.spatial.system import SpatialSystem
 from eca_ros.enaction.explanation import Explanation, Place
 from eca_ros.enaction.motion import Point
@@ -24,30 +27,57 @@ _PURPOSES = {
 }
 
 
-def explain(system: SpatialSystem, explanation: Explanation, labels: Sequence[str]) -> Explanation:
-    """Add the places that were met last, the bundles, the pose and the plan."""
-    where, unit, plan = system.localization, system.body.schema.unit, system.selection.plan
-    recent: dict[Point, Place] = {}
-    here, scale, evoked = where.point, unit / where.facing, system.bundles.evoked
-    for _, target, number, time, before in itertools.islice(reversed(where.trail), _RECENT):
-        x, y = point = _point((target - here) * scale)
-        if point not in recent:
-            bundle = evoked((*before, number))
-            recent[point] = Place(x, y, system.time - time, labels[number], bundle)
-    places, bundles = tuple(recent.values()), system.bundles.described
+class Situation(NamedTuple):
+    """All that an explanation shows of the spatial system. Equal ones are explained alike."""
+
+    point: complex
+    facing: complex
+    unit: float
+    recent: tuple[tuple[complex, int, Evidence, int], ...]
+    """The latest observations: the target, age, earlier evidence and interaction of each."""
+    mixture: Mixture
+    frame: tuple[complex, complex] | None
+    """The shift and turn that lay the pose on the map that is shown, if it lies there."""
+    route: tuple[Leg, ...]
+    source: str
+
+
+def situation(system: SpatialSystem) -> Situation:
+    """Return the present one."""
+    where, plan, now = system.localization, system.selection.plan, system.time
+    latest = itertools.islice(reversed(where.trail), _RECENT)
     frame = where.frame or Hypothesis(where.chart)
-    if frame.chart is not where.shown:
-        return explanation._replace(places=places, bundles=bundles)
-    shift, turn = frame.shift * unit, frame.turn * unit
+    return Situation(
+        where.point,
+        where.facing,
+        system.body.schema.unit,
+        tuple([(at, now - time, before, number) for _, at, number, time, before in latest]),
+        system.bundles.mixture,
+        (frame.shift, frame.turn) if frame.chart is where.shown else None,
+        tuple(plan.route),
+        plan.source,
+    )
+
+
+def explain(now: Situation, bundles: Bundles, explanation: Explanation) -> Explanation:
+    """Add the places that were met last, the bundles, the pose and the plan."""
+    recent: dict[Point, Place] = {}
+    labels, scale = now.mixture.repertoire.labels, now.unit / now.facing
+    for target, age, before, number in now.recent:
+        x, y = point = _point((target - now.point) * scale)
+        if point not in recent:
+            recent[point] = Place(x, y, age, labels[number], bundles.evoked((*before, number)))
+    places = tuple(recent.values())
+    if now.frame is None:
+        return explanation._replace(places=places, bundles=bundles.described)
+    shift, turn = (each * now.unit for each in now.frame)
+    legs = now.route[:_MOST_LEGS][:-1] + now.route[-1:]
     return explanation._replace(
         places=places,
-        bundles=bundles,
-        pose=(*_point(shift + turn * where.point), round(cmath.phase(turn * where.facing), 3)),
-        route=[
-            _point(shift + turn * leg.target)
-            for leg in plan.route[:_MOST_LEGS][:-1] + plan.route[-1:]
-        ],
-        purpose=_PURPOSES[plan.source] if plan.route else "",
+        bundles=bundles.described,
+        pose=(*_point(shift + turn * now.point), round(cmath.phase(turn * now.facing), 3)),
+        route=tuple([_point(shift + turn * leg.target) for leg in legs]),
+        purpose=_PURPOSES[now.source] if legs else "",
     )
 
 

@@ -13,6 +13,7 @@ import math
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from eca_ros.eca.spatial.matching import Clue, Field
 from eca_ros.eca.spatial.memory import Observation, PlaceMemory
@@ -60,6 +61,8 @@ class Hypothesis:
     def lay(self, seen: Observation) -> Observation:
         """Return an observation in the frame of the map."""
         shift, turn = self.shift, self.turn
+        if turn == 1 and not shift:
+            return seen
         return Observation(shift + turn * seen.origin, shift + turn * seen.target, *seen[2:])
 
 
@@ -101,12 +104,17 @@ class Localization:
 
     def restored(self) -> None:
         """Face the way of the yaw."""
-        self.facing, self._fields = cmath.rect(1, self.yaw), {}
+        self.facing, self._fields = _facing(self.yaw), {}
 
     @property
     def chart(self) -> PlaceMap:
         """The map to act on."""
         return self.frame.chart if self.frame else self.local or self.shown
+
+    @property
+    def charts(self) -> list[PlaceMap]:
+        """The lasting map that the body is believed to be in, and the local one, if they exist."""
+        return [chart for chart in (self.frame and self.frame.chart, self.local) if chart]
 
     @property
     def strangeness(self) -> float:
@@ -139,7 +147,7 @@ class Localization:
         self.point += self.facing * shift
         if yaw:
             self.yaw = math.remainder(self.yaw + yaw, math.tau)
-            self.facing = cmath.rect(1, self.yaw)
+            self.facing = _facing(self.yaw)
 
     def recall(
         self, origin: complex, target: complex, time: int
@@ -180,14 +188,23 @@ class Localization:
         ]
         return (*known, ((), max(round(1 - sum(weight for _, weight in known), 2), 0.002)))
 
+    def confirm(self, seen: Observation) -> bool:
+        """Write a move that surely went just as it did before, and return False for any other."""
+        frame = self.frame
+        if frame and not self.local and self.memory.confirm(frame.chart, frame.lay(seen)):
+            self.trail.append(seen)
+            self.shifted = False
+            return True
+        return False
+
     def observe(self, seen: Observation, *, learning: bool) -> None:
         """Write an observation where it belongs, or let it weigh the hypotheses."""
         memory, frame = self.memory, self.frame
+        if learning and self.confirm(seen):
+            return
         if frame and not self.local:
             laid = frame.lay(seen)
-            if learning and memory.confirm(frame.chart, laid):
-                pass
-            elif memory.contradicts(frame.chart, laid):
+            if memory.contradicts(frame.chart, laid):
                 self.doubt("surprise", seen.time, learning=learning)
             elif learning:
                 memory.write(frame.chart, laid)
@@ -472,6 +489,12 @@ def _count_start(chart: PlaceMap, point: complex, facing: complex) -> None:
 
 def _rounded(point: complex, digits: int = 6) -> complex:
     return complex(round(point.real, digits), round(point.imag, digits))
+
+
+@lru_cache(256)
+def _facing(yaw: float) -> complex:
+    """Right angles come out exact, so that a tour ends at the very point where it began."""
+    return _rounded(cmath.rect(1, yaw), 15)
 
 
 def _direction(vector: complex) -> complex:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import bisect
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 from eca_ros.eca.spatial.mixture import Evidence
@@ -27,6 +28,7 @@ _HAZARD = 1 / 100_000
 """The chance, for each interaction, that a place which has never changed does so."""
 _HAZARD_WHEN_STUCK = 1 / 250
 """A body that cannot move has nothing to lose by doubting its memory."""
+_DOUBTS = [2.0**power for power in range(-10, 1)]
 _PRIOR_TIME = 60
 _FRESH = 50
 _FEW = 5
@@ -64,27 +66,31 @@ class PlaceMemory:
     stuck: bool
     irregular: float
     """The share of the latest moves that were not quite the usual one."""
+    lattice: Transient[bool]
+    """Whether moves repeat exactly, rather than as they are measured."""
     simulation: Transient[Simulation]
 
     def __init__(self, repertoire: Repertoire, capacity: int) -> None:
         self._action_of, self._capacity = repertoire.action_of, capacity
         self._strays, self.endings, self.stuck = {}, set(), False
-        self.irregular = 0.0
+        self.irregular, self.lattice = 0.0, True
         self.maps, self._errors = [PlaceMap(starts=[(0j, 1 + 0j, 1)])], {}
 
-    @property
-    def lattice(self) -> bool:
-        """Whether moves repeat exactly, rather than as they are measured."""
-        return self.irregular < 0.5
+    def restored(self) -> None:
+        """Judge the moves again."""
+        self.lattice = self.irregular < 0.5
 
     def count_move(self, *, usual: bool) -> None:
         """Learn whether the body keeps to a lattice. Once it does not, the ground is needed."""
+        if usual and not self.irregular:
+            return
         before = self.lattice
         self.irregular += (1 - usual - self.irregular) / _FEW
+        self.restored()
         for chart in self.maps if before and not self.lattice else ():
             for place in chart.places.values():
-                for origin, target, _, is_open, time in place.traces:
-                    chart.ground.note(origin, target, time, is_open=is_open)
+                for trace in place.traces:
+                    chart.ground.note(trace.origin, trace.target, trace.time, is_open=trace.open)
 
     def recall(
         self, chart: PlaceMap, origin: complex, target: complex, time: int
@@ -113,36 +119,33 @@ class PlaceMemory:
 
     def likelihood(self, chart: PlaceMap, seen: Observation, error: float) -> tuple[float, float]:
         """Return the chance of an observation by a map that errs so often, and by no map."""
-        simulation = self.simulation
-        place, belief = self.recall(chart, seen.origin, seen.target, seen.time)
-        if place and (source := chart.sources.get(place.id)):
-            chance = round(min(max(source.chance(seen.time), 0.2), 0.8), 1)
+        origin, target, number, time, before = seen
+        simulation, place = self.simulation, chart.find(target)
+        anywhere = simulation.after(UNKNOWN, before, number)
+        if place is None:
+            return anywhere, anywhere
+        belief = self._recall(chart, place, origin, target, time)[2]
+        if source := chart.sources.get(place.id):
+            chance = round(min(max(source.chance(time), 0.2), 0.8), 1)
             belief = doubted(belief, chance, (source.outcome,))
-        elif place and place.clear:
+        elif self._strays and place.clear:
             # A thing that turns up anywhere is no landmark.
-            for number, share in self._strays.items():
-                chance = round(share * simulation.chance(UNKNOWN, number), 2)
-                belief = doubted(belief, chance, (number,))
-        belief, blank = doubted(belief, error), UNKNOWN
-        for number in seen.before:
-            belief, blank = (
-                simulation.observed(belief, number)[0],
-                simulation.observed(blank, number)[0],
-            )
-        return simulation.chance(belief, seen.number), simulation.chance(blank, seen.number)
+            for stray, share in self._strays.items():
+                chance = round(share * simulation.chance(UNKNOWN, stray), 2)
+                belief = doubted(belief, chance, (stray,))
+        return simulation.after(doubted(belief, error), before, number), anywhere
 
     def confirm(self, chart: PlaceMap, seen: Observation) -> bool:
         """Write a move that went just as it did before, and return False for any other."""
-        place = chart.find(seen.target)
+        origin, target, number, time, _ = seen
+        place = self.simulation.approaches.schema.moves[number] and chart.find(target)
         if place and place.id not in chart.sources:
-            for index, trace in enumerate(place.traces):
-                origin, target, belief, is_open, _ = trace
-                same = abs(origin - seen.origin) + abs(target - seen.target) < 1e-9
-                if same and is_open and belief == (((seen.number,), 1.0),):
-                    if not self.simulation.approaches.schema.moves[seen.number]:
-                        break
-                    del place.traces[index]
-                    place.traces.append(MemoryTrace(origin, target, belief, is_open, seen.time))
+            for trace in reversed(place.traces):
+                same = abs(trace.origin - origin) + abs(trace.target - target) < 1e-9
+                if same and trace.open and trace.belief == (((number,), 1.0),):
+                    place.traces.remove(trace)
+                    place.traces.append(trace)
+                    trace.time = time
                     self._learn_error((_EXACT, False, 0), 0.0)
                     self.enter(chart, place, seen)
                     return True
@@ -166,7 +169,7 @@ class PlaceMemory:
             # Taking a thing leaves bare ground, whichever side it is met from.
             belief: Belief = (((approaches.bare(action),), 1.0),)
             place.traces = [
-                t._replace(belief=belief) if t.open and moved else t for t in place.traces
+                replace(t, belief=belief) if t.open and moved else t for t in place.traces
             ]
         elif place.traces:
             belief = self._revise(chart, place, seen, learning=learning)
@@ -269,7 +272,7 @@ class PlaceMemory:
             # What has just changed may soon change back, so it is checked at doubling intervals.
             error += place.changes * (age / (time - place.since + _PRIOR_TIME)) ** 2 / 2
         # Errors are rounded to few values, so that the simulation's answers can be reused.
-        return nearest, kind, doubted(nearest.belief, 2.0 ** min(math.frexp(error)[1] - 1, 0))
+        return nearest, kind, doubted(nearest.belief, _DOUBTS[bisect.bisect(_DOUBTS, error, 1) - 1])
 
     def _error(self, kind: Kind) -> tuple[float, float]:
         known = self._errors.get(kind)
@@ -280,7 +283,7 @@ class PlaceMemory:
 
     def _learn_error(self, kind: Kind, changed: float) -> None:
         error, weight = self._error(kind)
-        self._errors[kind] = error + (changed - error) / (weight + 1), min(weight + 1, _WINDOW)
+        self._errors[kind] = error + (changed - error) / (weight + 1), weight + (weight < _WINDOW)
 
     def _revise(
         self, chart: PlaceMap, place: MapPlace, seen: Observation, *, learning: bool
@@ -298,7 +301,7 @@ class PlaceMemory:
             and simulation.is_open(belief) != simulation.is_open(trace.belief)
         ):
             place.traces, place.entered = [trace], NEVER
-            chart.store(place, trace._replace(open=not trace.open))
+            chart.store(place, replace(trace, open=not trace.open))
             place.changes, place.since = place.changes + 1, seen.time
         return belief
 

@@ -57,17 +57,19 @@ class Mixture:
         return rows
 
     def outcomes(self, action: int, seen: Evidence) -> list[list[float]]:
-        """Return, for each kind, the chance of each outcome where `action` has given `seen`."""
-        rows = self._outcomes.get((action, seen))
-        if rows is None:
+        """Return, for each outcome, its chance at each kind of place where `action` gave `seen`."""
+        columns = self._outcomes.get((action, seen))
+        if columns is None:
             rows, error = self.affordances(action), self.errors.get(action, FIRST_ERROR)
             if seen:
                 chances = self.chances(action, seen)
                 rows = [normalised(list(map(mul, row, chances))) for row in rows]
             wrong = error / max(len(rows[0]) - 1, 1)
-            rows = [[p * (1 - error) + (1 - p) * wrong for p in row] for row in rows]
-            self._outcomes[action, seen] = rows
-        return rows
+            columns = self._outcomes[action, seen] = [
+                [p * (1 - error) + (1 - p) * wrong for p in column]
+                for column in zip(*rows, strict=True)
+            ]
+        return columns
 
     def likelihoods(self, facts: Sequence[Evidence]) -> list[float]:
         """Return the chance of some evidence, which `split` has parted by action, for each kind."""

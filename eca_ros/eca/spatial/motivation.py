@@ -7,10 +7,10 @@ along a route, and divides by the route's time.
 from __future__ import annotations
 
 import math
-from functools import lru_cache
-from typing import NamedTuple
+from functools import lru_cache, partial
 
 from eca_ros.eca.spatial.approaches import Approach, Probe
+from eca_ros.eca.spatial.attempts import attempt
 from eca_ros.eca.spatial.localization import Localization
 from eca_ros.eca.spatial.parameters import SpatialParameters
 from eca_ros.eca.spatial.places import NEVER, MapPlace, PlaceMap
@@ -40,19 +40,8 @@ _OVERLOOKED = 0.25
 _ALONG_SIGHT = 0.25
 
 
-class Attempt(NamedTuple):
-    """An approach as it would be made under some belief: after a feeling, if that pays."""
-
-    forecast: Forecast
-    probe: Probe | None
-    time: int
-    loss: float
-    risk: float
-    """How near it comes to needing a feeling, from 0 to 1."""
-
-
 class Motivation:
-    """Gives the gain of each approach. `prepare` must come before each decision."""
+    """Gives the gain of each approach. A decision must first `appraise`, and a search `prepare`."""
 
     def __init__(
         self,
@@ -65,24 +54,40 @@ class Motivation:
         self.localization, self.vision, self._parameters = localization, vision, parameters
         self.novelty = parameters.curiosity * _CURIOSITY * self.approaches.price
         """The gain of entering a new place."""
-        self._interest = self.novelty
+        self._interest, self._returns = self.novelty, False
         self.aversion = parameters.aversion
         values, schema = self.approaches.values, self.approaches.schema
         still = (v for n, v in enumerate(values) if schema.met[n] and not schema.moves[n])
         bump = -min(still, default=0.0)
-        self._caution = self.aversion * (min(2 * bump / max(*values, bump), 1) if bump > 0 else 1)
-        """The aversion to a failed move, which is slight where there is far more to gain."""
-        self.attempt = lru_cache(4096)(self._attempt)
+        # The aversion to a failed move is slight where there is far more to gain.
+        caution = self.aversion * (min(2 * bump / max(*values, bump), 1) if bump > 0 else 1)
+        self.attempt = lru_cache(4096)(
+            partial(attempt, simulation, caution=caution, feeling=parameters.simulation)
+        )
         self._missing, self._since = 0.0, NEVER
         self._triggers: dict[tuple[PlaceMap, int], float] = {}
         self._inspections: dict[MapPlace, float] = {}
         self.prize = 0.0
         """The most that any one place that is known of could add."""
 
+    def appraise(self, time: int) -> None:
+        """Work out what new ground is worth now."""
+        where = self.localization
+        # While it finds itself, what it meets is most likely what it has met before.
+        charts = where.memory.maps if where.local and not where.memory.lattice else where.charts
+        sources = [source for chart in charts for source in chart.sources.values()]
+        self._returns = any(source.wide and source.returns for source in sources)
+        self._interest = self.novelty
+        if self._returns:
+            # Off a lattice new ground never runs out, so its worth must fall while none pays.
+            found, changed = max(each.found for each in sources), where.chart.ground.changed
+            lately = max(_FRUITLESS / (time - found + 1), _UNSETTLED / (time - changed + 1))
+            fruitful = min(lately, 1) ** 2
+            self._interest *= max(where.strangeness, _LOCALIZING) if where.local else fruitful
+
     def prepare(self, time: int) -> None:
         """Work out what is missing, and which places would bring a source back."""
-        vision, approaches, where = self.vision, self.approaches, self.localization
-        charts = [chart for chart in (where.frame and where.frame.chart, where.local) if chart]
+        vision, approaches, charts = self.vision, self.approaches, self.localization.charts
         self._missing, self._since, self._triggers, self._inspections = 0.0, NEVER, {}, {}
         self.prize = self.novelty if any(chart.frontier for chart in charts) else 0.0
         for chart in charts:
@@ -95,24 +100,12 @@ class Motivation:
                     self._triggers[chart, place] = (
                         self._triggers.get((chart, place), 0.0) + chance * value
                     )
-        sources = [source for chart in charts for source in chart.sources.values()]
-        if where.local and not where.memory.lattice:
-            # While it finds itself, what it meets is most likely what it has met before.
-            sources = [each for chart in where.memory.maps for each in chart.sources.values()]
-        returns = any(source.wide and source.returns for source in sources)
-        self._interest = self.novelty
-        if returns:
-            # Off a lattice new ground never runs out, so its worth must fall while none pays.
-            found, changed = max(each.found for each in sources), where.chart.ground.changed
-            lately = max(_FRUITLESS / (time - found + 1), _UNSETTLED / (time - changed + 1))
-            fruitful = min(lately, 1) ** 2
-            self._interest *= max(where.strangeness, _LOCALIZING) if where.local else fruitful
         if approaches.distal:
             vision.age(time)
             attractive = [each for each in vision.sightings if self.attracts(each.number)]
             # A thing that comes back where it was is not lost for being out of sight.
             known = any(self.attracts(key[0]) for key in vision.affordances)
-            if known and not attractive and not returns:
+            if known and not attractive and not self._returns:
                 self._missing, self._since = 1.0, vision.lost
             elif any(each.first > self._since and not self._known(each) for each in attractive):
                 self._missing = 0.0
@@ -303,27 +296,3 @@ class Motivation:
     def attracts(self, sight: int) -> bool:
         """Tell whether a thing that was seen is worth going to."""
         return self.attraction(sight) > self.approaches.price
-
-    def _attempt(self, belief: Belief, approach: Approach) -> Attempt:
-        """Feel first if the harm and the time that it may save outweigh what it costs."""
-        forecast, price = self.simulation.forecast(belief, approach.action), self.approaches.price
-        time, loss = len(approach.heading.turns) + 1, approach.heading.loss + forecast.toll
-        wasted, stake = 0.0 if forecast.toll else 1 - forecast.success, 0.0
-        for probe in approach.probes if self._parameters.simulation else ():
-            cost = probe.loss + price * probe.time
-            unfelt = self.simulation.unfelt(belief, approach.action, probe.action)
-            stake = (1 + self._caution) * max(forecast.loss - unfelt, 0) + price * wasted
-            if stake > cost:
-                information = self.simulation.information(belief, approach.action, probe.action)
-                if stake * information > cost:
-                    if forecast.success < 0.5:
-                        # It goes on only where the feeling shows a way.
-                        forecast = forecast._replace(
-                            success=forecast.success * information,
-                            passing=forecast.passing * information,
-                        )
-                    else:
-                        loss += forecast.loss * (1 - information)
-                    return Attempt(forecast, probe, time + probe.time, loss + probe.loss, 1.0)
-        risk = min(stake / price, 1) if approach.probes and stake > price / 10 else 0.0
-        return Attempt(forecast, None, time, loss + forecast.loss, risk)

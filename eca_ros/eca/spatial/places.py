@@ -7,7 +7,6 @@ import heapq
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from eca_ros.eca.spatial.ground import Ground
 from eca_ros.eca.spatial.simulation import Belief
@@ -26,7 +25,8 @@ _AROUND = [complex(x, y) for x in (0, -1, 1) for y in (0, -1, 1)]
 _RING = [cmath.rect(1.2, eighth * math.tau / 8) for eighth in range(8)]
 
 
-class MemoryTrace(NamedTuple):
+@dataclass(slots=True, eq=False)
+class MemoryTrace:
     """What is believed of the way from `origin` to `target`."""
 
     origin: complex

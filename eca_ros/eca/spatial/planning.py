@@ -89,6 +89,8 @@ class Search:
         self._bits: dict[Hashable, int] = {where.recall(where.point, where.point, time)[1]: 1}
         self._queue = [(0.0, 0, _Node(-1, where.facing, where.point))]
         self._pushed = self.imagined = 0
+        self._most = motivation.novelty + max(approaches.values)
+        """The most that one leg could gain."""
         looking = approaches.distal and motivation.searching
         self._sweeps = list(_sweeps(approaches, 2 * motivation.vision.field[0])) if looking else []
 
@@ -97,8 +99,7 @@ class Search:
         motivation, approaches = self._motivation, self._motivation.approaches
         closed: dict[tuple[int, int, int, bool], _Node] = {}
         sectors = len(approaches.headings) / math.pi
-        most = motivation.novelty + max(approaches.values)
-        looking = bool(self._sweeps)
+        most, looking = self._most, bool(self._sweeps)
         while self._queue and len(closed) < budget:
             rank, _, node = heapq.heappop(self._queue)
             point, top, time = node.point, self._top, node.time + self._horizon
@@ -135,8 +136,11 @@ class Search:
     def _tours(self, nodes: list[_Node]) -> list[Plan]:
         """With nothing to do but move on, prefer the routes that put off turning back."""
         self._best, self._horizon = {}, _TOUR_HORIZON
+        onward = {index for index, each in enumerate(self._options) if each.heading.onward}
+        # A way on whose end the search did not reach is no reason to turn back.
+        endless = any(node.branch in onward for *_, node in self._queue)
         for node in nodes:
-            if node.largest[1] == "habituation":
+            if node.largest[1] == "habituation" and (node.branch in onward or not endless):
                 self._offer(node)
         plans = self._plans()
         if self._queue and plans:
@@ -158,13 +162,19 @@ class Search:
             if node.visited & bit and bit != node.bit:
                 continue
             forecast, _, delay, loss, risk = motivation.attempt(belief, approach)
+            time = node.time + delay
+            thing = chart.sources.get(place.id) if place else None
+            # Most ways are walls, and even the best behind them would not repay a try.
+            wall = forecast.passing <= 0.5 and node.parent and not (thing or vision.sightings)
+            bound = node.gain + forecast.success * self._most - loss
+            if wall and bound < self._top * (time + self._horizon):
+                continue
             # Of two walks, the surer is the better, and leads to tours that need no feeling.
             loss += risk * unsure * (forecast.success > 0.5 and place is not None)
             walk, bonus, source = motivation.gain(chart, place, target, forecast, now + delay)
             if bit == node.bit and forecast.walks:
                 bonus = 0.0
-            thing = chart.sources.get(place.id) if place and bonus > price else None
-            bonus, met = _once(thing, target, bonus, node.met)
+            bonus, met = _once(thing if bonus > price else None, target, bonus, node.met)
             sighted, tolls = node.sighted, node.tolls + forecast.toll
             spent = bool(vision.sightings) and chart.spent(place, now + delay)
             worth = (
@@ -180,11 +190,7 @@ class Search:
                 bonus, sighted, source = bonus - known + worth - sighted, worth, "sight"
             if tolls and source == "curiosity":
                 bonus = max(bonus - motivation.aversion * tolls, 0.0)
-            branch, time, gain = (
-                node.branch if node.parent else index,
-                node.time + delay,
-                node.gain + walk + bonus - loss,
-            )
+            branch, gain = node.branch if node.parent else index, node.gain + walk + bonus - loss
             onward = forecast.passing > 0.5 and (place or vision.crossed(target))
             onward = onward and not (
                 endings and motivation.ends(chart, place, forecast, now + delay)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import cmath
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from eca_ros.eca.spatial.approaches import Approach, Probe
 from eca_ros.eca.spatial.body_schema import BodySchema
 from eca_ros.eca.spatial.mixture import Evidence
 from eca_ros.eca.spatial.motivation import Motivation
-from eca_ros.eca.spatial.places import NEVER
+from eca_ros.eca.spatial.places import NEVER, RADIUS
 from eca_ros.eca.spatial.planning import HORIZON, NEARBY, Plan, Search
 from eca_ros.eca.spatial.simulation import Belief
 from eca_ros.enaction.state import Transient
@@ -24,8 +24,9 @@ _ALLOWANCE, _MOST_SAVED = 30, 10_000
 """The poses that each interaction adds to the budget for far searches, and the most it holds."""
 _REPLANNING = 10
 """How much oftener a body plans again off a lattice, where it strays from every route."""
-_MOST_USES, _MOST_HABITS = 24, 256
-"""A habit is decided afresh after so many uses, since memories age."""
+_MOST_HABITS = 256
+_LIFETIME = 1000
+"""A habit is decided afresh after so many interactions, since memories age."""
 _DOUBT, _DARE = 0.005, 0.02
 """Before turning back, a way this likely to be open is felt again; or tried, if that is no use."""
 _PATIENCE = 6
@@ -40,20 +41,19 @@ class Proposition(NamedTuple):
     weight: float
 
 
-@dataclass(slots=True)
-class Habit:
+class Habit(NamedTuple):
     """What was decided at a pose while there was nothing to do but move on."""
 
     steps: tuple[int, ...]
     plan: Plan
-    uses: int = 0
+    until: int
 
 
 class Selection:
     """Keeps a plan until something unexpected happens."""
 
     plan: Plan
-    _habits: dict[tuple[float, float, float], Habit]
+    _habits: dict[tuple[int, int, int], Habit]
     """By pose. They last while nothing is sensed and nothing is unexpected."""
     _budget: int
     _moves: int
@@ -76,26 +76,31 @@ class Selection:
     def propose(self, time: int) -> list[Proposition]:
         """Return the habit of this pose, or else the best plan's next part and its rivals."""
         where = self.motivation.localization
-        pose = (
-            round(where.point.real, 6),
-            round(where.point.imag, 6),
-            round(where.yaw % math.tau, 6),
-        )
-        if (habit := self._habits.get(pose)) and habit.uses < _MOST_USES:
-            habit.uses += 1
+        if habit := self._habit(where.point, where.facing, time):
             self.plan = Plan(habit.plan.rate, habit.plan.route.copy(), "habit")
             return [Proposition(habit.steps, "habit", habit.plan.rate)]
         propositions = self._deliberate(time)
         steps, source, _ = propositions[0]
-        if self._forms_habits and source in {"habituation", "habit"} and not where.local:
+        # Turning back is decided each time, or one short-sighted choice could cut a tour for good.
+        onward = source in {"habituation", "habit"} and not self._turns_back(self.plan)
+        if self._forms_habits and onward and not where.local:
             if len(self._habits) >= _MOST_HABITS:
                 self._habits.clear()
-            self._habits[pose] = Habit(steps, self.plan._replace(route=self.plan.route.copy()))
+            plan = self.plan._replace(route=self.plan.route.copy())
+            self._habits[_pose(where.point, where.facing)] = Habit(steps, plan, time + _LIFETIME)
         return propositions
+
+    def _habit(self, point: complex, facing: complex, time: int) -> Habit | None:
+        habit = self._habits.get(_pose(point, facing)) if self._habits else None
+        return habit if habit and time < habit.until else None
+
+    def _turns_back(self, plan: Plan) -> bool:
+        return not self.motivation.approaches.toward(plan.route[0].facing / self._arrival).onward
 
     def _deliberate(self, time: int) -> list[Proposition]:
         motivation = self.motivation
         approaches, where = motivation.approaches, motivation.localization
+        motivation.appraise(time)
         if here := self._on_the_spot(where.point, where.facing, time):
             return [here]
         rivals: list[Plan] = []
@@ -124,20 +129,23 @@ class Selection:
         motivation, route = self.motivation, self.plan.route
         approaches, where = motivation.approaches, motivation.localization
         action, moved = approaches.action_of[number], approaches.schema.moves[number]
-        allowance = _ALLOWANCE * (1 if where.memory.lattice else _REPLANNING)
-        self._budget = min(self._budget + allowance, _MOST_SAVED)
+        if self._budget < _MOST_SAVED:
+            self._budget += _ALLOWANCE * (1 if where.memory.lattice else _REPLANNING)
         if moved:
             self._moves, self._sensed, self._arrival = self._moves + 1, [], where.facing
         elif action not in self._sensed:
             self._sensed.append(action)
-        if not planned or action in approaches.feelers or action in approaches.distal:
+        feeling, looking = action in approaches.feelers, action in approaches.distal
+        if feeling or looking or not planned:
             self._habits.clear()
         if not route:
             return True
-        if action in approaches.feelers:
-            planned = motivation.simulation.opens(number)
-        shifted = where.shifted and action in approaches.loci
-        if planned and not shifted and action not in approaches.distal:
+        if feeling:
+            # A wall that was expected, beside the route, changes nothing.
+            felt = where.trail[-1].target
+            beside = planned and all(abs(leg.target - felt) > RADIUS for leg in route)
+            planned = beside or motivation.simulation.opens(number)
+        if planned and not (looking or (where.shifted and action in approaches.loci)):
             leg = route.pop(0) if action == route[0].action else None
             if not (leg and moved and abs(leg.target - where.point) > _ASTRAY):
                 return True
@@ -199,8 +207,7 @@ class Selection:
         motivation, simulation = self.motivation, self.motivation.simulation
         approaches, where = motivation.approaches, motivation.localization
         roaming = plan.source in {"habituation", "curiosity"} and not motivation.searching
-        back = not approaches.toward(plan.route[0].facing / self._arrival).onward
-        if not (roaming and back and motivation.novelty):
+        if not (roaming and self._turns_back(plan) and motivation.novelty):
             return ()
         ways = []
         for approach in approaches.all.values():
@@ -259,13 +266,14 @@ class Selection:
         return Proposition(steps, "phenomenon", gain / (delay + HORIZON))
 
     def _next_steps(self, time: int) -> tuple[int, ...]:
-        """Return the next legs of the plan, up to any sensing; or else that sensing."""
+        """Return the next legs of the plan, up to any habit or sensing; or else that sensing."""
         motivation = self.motivation
         approaches, where = motivation.approaches, motivation.localization
         point, facing = where.point, where.facing
         steps: tuple[int, ...] = ()
         for leg in self.plan.route[:_MOST_LEGS]:
-            if steps and self._on_the_spot(point, facing, time + len(steps)):
+            then = point, facing, time + len(steps)
+            if steps and (self._habit(*then) or self._on_the_spot(*then)):
                 break
             turns = (heading := approaches.toward(leg.facing / facing)).turns
             if leg.action in approaches.distal:
@@ -301,3 +309,9 @@ class Selection:
 
     def _felt(self, probe: Probe, belief: Belief) -> tuple[int, ...]:
         return *probe.turns, self.motivation.simulation.likeliest(belief, probe.action)
+
+
+def _pose(point: complex, facing: complex) -> tuple[int, int, int]:
+    """Round a pose to a thousandth of a move, and of a full turn."""
+    turn = round(cmath.phase(facing) * 1000 / math.tau) % 1000
+    return round(1000 * point.real), round(1000 * point.imag), turn

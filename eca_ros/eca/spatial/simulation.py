@@ -54,21 +54,29 @@ def doubted(belief: Belief, error: float, instead: Evidence = ()) -> Belief:
 
 
 class Simulation:
-    """Answers questions on beliefs, and keeps the answers while the bundles and the body last."""
+    """Answers questions on beliefs, and keeps the answers until `revise`, which must come first."""
 
-    def __init__(self, repertoire: Repertoire, bundles: Bundles, approaches: Approaches) -> None:
-        self.bundles, self.mixture, self.approaches = bundles, bundles.mixture, approaches
+    def __init__(self, repertoire: Repertoire, bundles: Bundles) -> None:
+        self.bundles = bundles
         self._outcomes, self._action_of = repertoire.outcomes, repertoire.action_of
         self.forecast = lru_cache(_CACHED)(self._forecast)
         self.chance = lru_cache(_CACHED)(self._chance)
+        self.after = lru_cache(_CACHED)(self._after)
         self.observed = lru_cache(_CACHED)(self._observed)
         self.untried = lru_cache(_CACHED)(self._untried)
         self.likeliest = lru_cache(_CACHED)(self._likeliest)
         self.is_open = lru_cache(_CACHED)(self._is_open)
         self.information = lru_cache(_CACHED)(self._information)
-        self.unfelt = lru_cache(_CACHED)(self._unfelt)
-        self._cases = lru_cache(_CACHED)(self._list_cases)
+
+    def revise(self, approaches: Approaches) -> None:
+        """Follow a change of the bundles or of the body."""
+        self.mixture, self.approaches = self.bundles.mixture, approaches
         self._walker = next(filter(approaches.walks, approaches.successes), None)
+        for answers in (
+            self.forecast, self.chance, self.observed, self.untried, self.likeliest, self.is_open,
+            self.information, self.after,
+        ):  # fmt: skip
+            answers.cache_clear()
 
     def opens(self, number: int) -> bool:
         """Tell whether an interaction on its own shows a place to be open."""
@@ -105,9 +113,16 @@ class Simulation:
 
     def _chance(self, belief: Belief, number: int) -> float:
         action = self._action_of[number]
-        weights, rows = self._cases(belief, action)
-        index = self._outcomes[action].index(number)
-        return sum([weight * row[index] for weight, row in zip(weights, rows, strict=True)])
+        index, chance = self._outcomes[action].index(number), 0.0
+        for evidence, weight in belief:
+            chance += weight * self.bundles.foretell(evidence, action).chances[index]
+        return chance
+
+    def _after(self, belief: Belief, before: Evidence, number: int) -> float:
+        """Return the chance of an interaction at a place where others have just been enacted."""
+        for each in before:
+            belief = self.observed(belief, each)[0]
+        return self.chance(belief, number)
 
     def _observed(self, belief: Belief, number: int) -> tuple[Belief, float]:
         """Apply Bayes' rule. Also return the chance that nothing of the old belief held."""
@@ -131,12 +146,12 @@ class Simulation:
 
     def _forecast(self, belief: Belief, action: int) -> Forecast:
         approaches = self.approaches
-        successes, (weights, rows) = approaches.successes[action], self._cases(belief, action)
+        successes = approaches.successes[action]
         success = passing = bonus = loss = toll = most = 0.0
         walks = approaches.walks(action)
         likeliest, walk = successes[0], approaches.walk * walks
-        for number, column in zip(self._outcomes[action], zip(*rows, strict=True), strict=True):
-            chance, value = sum(map(mul, weights, column)), approaches.values[number]
+        for number in self._outcomes[action]:
+            chance, value = self._chance(belief, number), approaches.values[number]
             passes = approaches.passes(number, action)
             passing += chance * passes
             if number in successes:
@@ -152,19 +167,25 @@ class Simulation:
 
     def _information(self, belief: Belief, action: int, feeler: int) -> float:
         """Return how well a feeler tells success from failure: their total variation distance."""
-        wanted = [number in self.approaches.successes[action] for number in self._outcomes[action]]
-        weights, rows = self._cases(belief, action)
-        good = [
-            weight * sum(map(mul, row, wanted)) for weight, row in zip(weights, rows, strict=True)
-        ]
-        bad = [weight - each for weight, each in zip(weights, good, strict=True)]
-        successes, failures = sum(good) + 1e-12, sum(bad) + 1e-12
+        bundles, outcomes = self.bundles, self._outcomes[action]
+        # The chance of each feeling, and of each together with a success.
+        felt, good = [0.0] * len(self._outcomes[feeler]), [0.0] * len(self._outcomes[feeler])
+        for evidence, weight in belief:
+            acting, feeling = bundles.foretell(evidence, action), bundles.foretell(evidence, feeler)
+            for success in self.approaches.successes[action]:
+                kinds = list(
+                    map(mul, bundles.kinds(evidence), acting.by_kind[outcomes.index(success)])
+                )
+                for index, column in enumerate(feeling.by_kind):
+                    good[index] += weight * sum(map(mul, kinds, column))
+            for index, chance in enumerate(feeling.chances):
+                felt[index] += weight * chance
+        successes, failures = sum(good) + 1e-12, sum(felt) - sum(good) + 1e-12
         return sum(
-            max(sum(map(mul, good, column)) / successes - sum(map(mul, bad, column)) / failures, 0)
-            for column in zip(*self._cases(belief, feeler)[1], strict=True)
+            [max(g / successes - (f - g) / failures, 0) for f, g in zip(felt, good, strict=True)]
         )
 
-    def _unfelt(self, belief: Belief, action: int, feeler: int) -> float:
+    def unfelt(self, belief: Belief, action: int, feeler: int) -> float:
         """Return the loss from harms underfoot that a feeler is not known to tell from floor."""
         approaches, bundles = self.approaches, self.mixture.bundles
         if action not in approaches.harmful:
@@ -178,12 +199,3 @@ class Simulation:
                 chance = sum(weight * self.bundles.kinds(e)[index] for e, weight in belief)
                 loss -= chance * min(approaches.values[outcome] - approaches.values[bare], 0)
         return loss
-
-    def _list_cases(self, belief: Belief, action: int) -> tuple[list[float], list[list[float]]]:
-        """Return the chance of each history and kind, and that of each outcome in that case."""
-        weights, rows = [], []
-        for evidence, weight in belief:
-            weights += [weight * chance for chance in self.bundles.kinds(evidence)]
-            seen = tuple([number for number in evidence if self._action_of[number] == action])
-            rows += self.mixture.outcomes(action, seen)
-        return weights, rows

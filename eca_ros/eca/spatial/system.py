@@ -20,8 +20,6 @@ from eca_ros.enaction.motion import Motion, Point
 from eca_ros.enaction.repertoire import Repertoire
 
 _MOST_EVIDENCE = 8
-_STUCK = 3
-"""A body is stuck if it stands for so many interactions for each way that it can face."""
 
 
 class SpatialSystem:
@@ -47,6 +45,7 @@ class SpatialSystem:
         self._repertoire, self._parameters = repertoire, parameters
         self.body = BodySchema(repertoire)
         self.bundles = Bundles(repertoire, bundling=parameters.bundles)
+        self.simulation = Simulation(repertoire, self.bundles)
         self.vision, self.selection = Vision(), Selection(random, habits=parameters.habits)
         self.time, self._still, self._history = 0, 0, []
         self._begin_map()
@@ -85,13 +84,16 @@ class SpatialSystem:
         if action in approaches.distal:
             self._see(number, position, learning=learning)
         elif moved:
-            self._meet(number, where.point + where.facing * shift, learning=learning)
+            seen = Observation(where.point, where.point + where.facing * shift, number, self.time)
+            # Most moves of a life are along a known route, with nothing felt or seen to bundle.
+            if self._fresh or self.vision.sightings or not (learning and where.confirm(seen)):
+                self._meet(number, seen.target, learning=learning)
             self.memory.count_move(usual=shift == approaches.schema.shifts[number])
             self._fresh = []
         elif (locus := approaches.loci.get(action, approaches.schema.loci[action])) is not None:
             self._meet(number, where.point + where.facing * locus, learning=learning)
         self._still = 0 if moved else self._still + 1
-        self.memory.stuck = self._still > _STUCK * max(len(approaches.headings), 4)
+        self.memory.stuck = self._still > approaches.patience
         if shift or yaw:
             where.move(shift, yaw)
         if learning and len(self._history) < calibration.CHECKS[-1]:
@@ -122,7 +124,7 @@ class SpatialSystem:
         self.restored()
 
     def _simulate(self) -> None:
-        self.simulation = Simulation(self._repertoire, self.bundles, self.approaches)
+        self.simulation.revise(self.approaches)
         self.memory.simulation = self.simulation
         self.selection.motivation = Motivation(
             self.simulation, self.localization, self.vision, self._parameters

@@ -86,6 +86,9 @@ def test_any_evidence_gives_probabilities_and_one_outcome_for_each_action(places
         assert len({ACTIONS[LABELS.index(label)] for label in members}) == len(members)
     for evidence in map(numbers, map(" ".join, places[:4])):
         steps = tuple(number for number in evidence if number < 2)
-        for row in (bundles.kinds(evidence), *bundles.mixture.outcomes(0, steps)):
+        for row in (
+            bundles.kinds(evidence),
+            *zip(*bundles.mixture.outcomes(0, steps), strict=True),
+        ):
             assert min(row) >= 0
             assert sum(row) == pytest.approx(1)
