@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 import math
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,6 +23,7 @@ from eca_ros.storage.messages import types
 
 _ROUNDING = 1.5e-3
 """Explanations are rounded to 3 decimals, and another processor may round the other way."""
+_MOST_AGREED = 512
 
 
 class Choice(NamedTuple):
@@ -57,6 +60,7 @@ class Replay:
     difference: Divergence | None = None
     lacks: str = ""
     """What kept the replay from going on."""
+    _agreed: dict[str, Explanation] = field(default_factory=dict)
 
     def begin(self, trusted: str | None) -> None:
         """Make the agent as it was at the start, or say what that lacks."""
@@ -76,7 +80,7 @@ class Replay:
             if self.agent and self.agent.name == "human":
                 self.agent, self.lacks = None, "a person made its decisions"
 
-    @property
+    @cached_property
     def other_version(self) -> str:
         """The version of eca_ros that recorded the run, if it is not this one."""
         run = self.exchange.run
@@ -99,7 +103,7 @@ class Replay:
                 what = "the agent intends another interaction"
                 self.watching = self.rebuild and bool(self.other_version)
             elif not self.other_version:  # Another version words its reasons otherwise.
-                what = _compare_reasons(text, agent.explain().to_json())
+                what = self._compare(text, agent.explain())
             if what:
                 self._differ(step, what, Choice(recorded, _reasons(text)), agent)
                 if not self.watching:
@@ -109,6 +113,19 @@ class Replay:
             self._differ(step, what, Choice(recorded, _reasons(text)), agent)
         else:
             self.steps = step
+
+    def _compare(self, recorded: str, replayed: Explanation) -> str:
+        """Say how reasons differ. Those of a habit come again and again, and are compared once."""
+        if self._agreed.get(recorded) is replayed:
+            return ""
+        if len(self._agreed) >= _MOST_AGREED:
+            self._agreed.clear()
+        what = _compare_reasons(recorded, replayed.to_json())
+        if not what:
+            with suppress(TypeError):
+                hash(replayed)  # One that holds a list may change.
+                self._agreed[recorded] = replayed
+        return what
 
     def _differ(self, step: int, what: str, recorded: Choice, agent: Agent) -> None:
         if self.difference:  # It no longer chooses, and has no reasons to show.
@@ -120,17 +137,14 @@ class Replay:
 
     def _learn(self, agent: Agent, step: int, turn: Turn, sensed: Numbers, ended: bool) -> str:
         """Give the agent the outcome, or say why the bag's account of it cannot be right."""
-        recorded, interrupted, label, position, displacement, reward = turn
+        recorded = turn.intended
         if recorded and (sent := self.exchange.contradicts_intention(step, recorded)):
             return f"`intended` has {describe(sent)}, but `decision` has {describe(recorded)}"
-        if interrupted:
+        if turn.interrupted:
             agent.interrupt()
             return ""
-        moved: Any = displacement or None
-        place: Any = position or None
         try:
-            learned = Enacted(label, place, moved, reward[0] if reward else None, sensed, ended)
-            learned = learned.canonical()
+            learned = _enacted(turn, sensed, ended)
             if contradiction := self.exchange.contradicts_outcome(step, learned):
                 return contradiction
             if self.watching and recorded:
@@ -194,6 +208,14 @@ def replay(
 def describe(intended: Intended) -> str:
     """Return an intention as people read it."""
     return f"{intended.label} {list(intended.arguments)}" if intended.arguments else intended.label
+
+
+@lru_cache(256)
+def _enacted(turn: Turn, sensed: Numbers, ended: bool) -> Enacted:
+    moved: Any = turn.displacement or None
+    place: Any = turn.position or None
+    reward = turn.reward[0] if turn.reward else None
+    return Enacted(turn.label, place, moved, reward, sensed, ended).canonical()
 
 
 def _pick(heard: dict[topics.RunKey, Exchange], run: str | None) -> list[topics.RunKey]:

@@ -58,9 +58,7 @@ class Explanation(NamedTuple):
     def to_json(self) -> str:
         """Return the text that the `decision` topic carries."""
         try:
-            if isinstance(self.proposals, tuple) and not (
-                self.places or self.bundles or self.route
-            ):
+            if list not in map(type, self):
                 return _remembered_json(*self)
             return _remembered_json(*[tuple(x) if type(x) is list else x for x in self])
         except TypeError:  # It holds lists within lists, which may change.

@@ -70,6 +70,16 @@ def test_one_altered_message_is_caught_at_its_step(tmp_path, replay, loop, step,
     assert json.loads(out)["runs"][0]["difference"]["step"] == step
 
 
+def test_the_reasons_of_another_step_of_a_habit_are_caught(tmp_path, replay):
+    pairs = messages(record(tmp_path / "whole", "eca", "small_loop", 300, 3))
+    text = at(pairs, "/decision", 249).explanation
+    assert '"habit"' in text
+    bag = write(tmp_path / "bag", altered(pairs, "/decision", 250, explanation=text))
+    status, out, _ = replay(bag)
+    assert status == 1
+    assert "step 250 differs" in out
+
+
 def test_an_outcome_altered_everywhere_changes_a_later_decision(tmp_path, replay, loop):
     step = next(m.step for topic, m in loop if topic == "/enacted" and m.label == "feel_left_wall")
     pairs = altered(loop, "/enacted", step, label="feel_left_empty")

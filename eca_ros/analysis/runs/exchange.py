@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from eca_ros.analysis.runs import topics
 from eca_ros.enaction.errors import InputError
@@ -46,7 +47,7 @@ class Exchange:
     def contradicts_outcome(self, step: int, learned: Enacted) -> str:
         """Say how the body's answer differs from what the agent learned; empty if it does not."""
         sent = self.answers.get(step, ())
-        if not sent or sent == (cdr.pack_enacted(learned),):
+        if not sent or sent == _as_sent(learned):
             return ""
         answers = []
         for rest in sent:
@@ -89,6 +90,11 @@ def read_exchanges(bag: Bag) -> dict[topics.RunKey, Exchange]:
     for run in runs.by_key.values():
         run.uses_odometry = run.namespace in with_odometry
     return runs.by_key
+
+
+@lru_cache(256)
+def _as_sent(enacted: Enacted) -> tuple[bytes]:
+    return (cdr.pack_enacted(enacted),)
 
 
 def _take_run(run: Exchange, message: object) -> None:

@@ -6,6 +6,7 @@ import json
 import math
 import re
 import zlib
+from functools import lru_cache
 from typing import Any
 
 BLOCK = 256
@@ -41,7 +42,7 @@ class Reasons:
         self._share = 1.0
         self._bytes = 0
         self._texts: list[str] = []
-        self._last = "", math.nan, math.nan
+        self._read = lru_cache(BLOCK)(_read)
         self._bundles_text = "[]"
         self._bundles_stride = 1
         self._unkept_change: tuple[int, str] | None = None
@@ -54,12 +55,12 @@ class Reasons:
             self._focused.add(self.count // BLOCK)
         self._texts.append(text)
         self.count += 1
-        if text != self._last[0]:
-            self._note_bundles(step, text)
-            if self.unused:
-                self.unused = {name for name in self.unused if not _FILLED[name].search(text)}
-            self._last = text, _number(_LEVEL, text), _number(_PROGRESS, text)
-        return self._last[1], self._last[2], self.count - 1
+        level, progress, bundles, filled = self._read(text)
+        if bundles and bundles != self._bundles_text:
+            self._note_bundles(step, bundles)
+        if self.unused:
+            self.unused -= filled
+        return level, progress, self.count - 1
 
     def finish(self) -> None:
         """Compress what is left."""
@@ -102,15 +103,11 @@ class Reasons:
             self.thin(MAX_BYTES)
 
     def _note_bundles(self, step: int, text: str) -> None:
-        _, found, rest = text.rpartition('"bundles":')
-        rest = rest.partition('"pose":')[0].rstrip(", }")  # What follows changes at every step.
-        if not found or rest == self._bundles_text:
-            return
-        self._bundles_text = rest
-        self._unkept_change = step, rest
+        self._bundles_text = text
+        self._unkept_change = step, text
         self._bundle_changes += 1
         if self._bundle_changes % self._bundles_stride == 0:
-            self._keep_bundles(step, rest)
+            self._keep_bundles(step, text)
         if len(self.bundles) >= _MAX_CHANGES:
             del self.bundles[_MAX_CHANGES // 4 :: 2]
             self._bundles_stride *= 2
@@ -124,6 +121,14 @@ class Reasons:
             return
         if bundles != (self.bundles[-1][1] if self.bundles else []):
             self.bundles.append((step, bundles))
+
+
+def _read(text: str) -> tuple[float, float, str, set[str]]:
+    """Return an explanation's level, progress and text of bundles, and the fields that it fills."""
+    _, found, rest = text.rpartition('"bundles":')
+    bundles = rest.partition('"pose":')[0].rstrip(", }") if found else ""
+    filled = {name for name, field in _FILLED.items() if field.search(text)}
+    return _number(_LEVEL, text), _number(_PROGRESS, text), bundles, filled
 
 
 def _number(field: re.Pattern[str], text: str) -> float:

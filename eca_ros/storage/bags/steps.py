@@ -18,6 +18,7 @@ _AFTER_STAMP = 12
 _COUNT = struct.Struct("<I").unpack_from
 _STEP = struct.Struct("<Q").unpack_from
 _DOUBLE = struct.Struct("<d").unpack_from
+_MOST_KEPT, _SHORT = 512, 8192
 _NO_SCENE = b"\0\0\0\0\1\0\0\0\0"
 _MALFORMED = "the message is too short"
 
@@ -44,6 +45,8 @@ class StepReader:
         self._turn = b"\xff" * 4, Turn(None, False, "", (), (), ())
         self._ending = b"\xff", False, ""
         self._names = bytes(4)
+        self._decisions: dict[bytes, tuple[Turn, Numbers, bool, str]] = {}
+        """A habit repeats whole decisions."""
 
     def split(self, record: Record) -> tuple[str, int, bytes]:
         """Return a message's run id, its step, and the little-endian bytes that follow."""
@@ -62,6 +65,8 @@ class StepReader:
 
     def decision(self, rest: bytes) -> tuple[Turn, Numbers, bool, str]:
         """Return the turn, what was sensed, whether an episode ended, and the explanation."""
+        if known := self._decisions.get(rest):
+            return known
         try:
             if not rest.startswith(self._turn[0]):
                 self._turn = _turn(rest)
@@ -71,7 +76,12 @@ class StepReader:
                 self._ending = ending, bool(rest[at]), _text(rest, at + 1)[0]
         except (IndexError, struct.error) as error:
             raise ValueError(_MALFORMED) from error
-        return turn, sensed, self._ending[1], self._ending[2]
+        decision = turn, sensed, self._ending[1], self._ending[2]
+        if not sensed and len(rest) < _SHORT:
+            if len(self._decisions) >= _MOST_KEPT:
+                self._decisions.clear()
+            self._decisions[rest] = decision
+        return decision
 
     def truth(self, rest: bytes) -> tuple[Numbers, bool]:
         """Return a Truth's pose, and whether it may hold a scene or settings."""

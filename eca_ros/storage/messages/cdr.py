@@ -76,8 +76,7 @@ def pack_intended(label: str, arguments: tuple[int, ...]) -> bytes:
 def pack_enacted(enacted: Enacted) -> bytes:
     """Return what follows the step in an EnactedInteraction that is no fault."""
     label, position, displacement, reward, sensed, ended = enacted
-    data = _answer(label, position, displacement, reward)
-    return (_doubles(data, sensed)) + _ending(ended, "")
+    return _doubles(_answer(label, position, displacement, reward), sensed) + _ending(ended, "")
 
 
 @_cached
