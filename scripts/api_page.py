@@ -12,8 +12,8 @@ ROOT = Path(__file__).resolve().parents[1]
 INTRODUCTION = """\
 # API reference
 
-The public names, from their docstrings. [Python](python.md) shows them in use, and
-`python scripts/api_page.py` prints this page.
+The public names, from their docstrings. [Python](python.md) shows them in use, `help()` adds their
+types, and `python scripts/api_page.py` prints this page.
 """
 FURTHER = {
     "eca_ros.enaction.repertoire": ["Repertoire"],
@@ -27,6 +27,20 @@ FURTHER = {
     "eca_ros.nodes.body_link": ["BodyLink"],
     "eca_ros.nodes.status": ["Condition"],
 }
+LEFT_OUT = {
+    "BaseNode": {"companions", "signalled", "check_parameters", "beside"},
+    "Coupling": {"to_data", "from_data"},
+    "Enacted": {"canonical"},
+    "Explanation": {"to_json", "from_json"},
+    "GeneralEel": {"make_learner"},
+    "Interaction": {"to_data"},
+    "Parameters": {"declarations", "knows", "present_name", "of", "migrate"},
+    "Relabelled": {"enact", "scores"},
+    "Repertoire": {"__init__", "add", "revalue"},
+    "StatefulAgent": {"snapshot", "restore"},
+    "WorldEnv": {"metadata", "reset", "step", "render"},
+}
+"""Members that only eca_ros calls, or that do what their base class says."""
 
 
 def members(body: list[ast.stmt]) -> Iterator[tuple[str, ast.stmt, str]]:
@@ -41,35 +55,44 @@ def members(body: list[ast.stmt]) -> Iterator[tuple[str, ast.stmt, str]]:
 
 
 def signature(name: str, node: ast.stmt) -> str:
-    """Return a definition on one line, as its callers see it."""
-    if isinstance(node, ast.ClassDef):
-        bases = ", ".join(map(ast.unparse, node.bases))
-        return f"class {name}({bases})" if bases else f"class {name}"
-    if not isinstance(node, ast.FunctionDef):
-        return ast.unparse(node).replace("_parameters.", "")
-    returns = ast.unparse(node.returns) if node.returns else "None"
-    if any(ast.unparse(each) == "property" for each in node.decorator_list):
-        return f"{name}: {returns}"
-    arguments = ast.unparse(node.args).split(", ")
-    text = ", ".join(each for each in arguments if not each.startswith(("self", "cls")))
-    return f"{name}({text}){f' -> {returns}' * (returns != 'None')}".replace("_parameters.", "")
+    """Return a function as it is called, or an attribute with its default."""
+    if isinstance(node, ast.FunctionDef):
+        if any(ast.unparse(each) == "property" for each in node.decorator_list):
+            return name
+        for each in ast.walk(node.args):
+            if isinstance(each, ast.arg):
+                each.annotation = None
+        arguments = ast.unparse(node.args).split(", ")
+        return f"{name}({', '.join(each for each in arguments if each not in ('self', 'cls'))})"
+    value = getattr(node, "value", None)
+    plain = isinstance(value, ast.Constant | ast.Tuple | ast.Dict | ast.UnaryOp)
+    return f"{name}={ast.unparse(value)}" if value and plain else name
 
 
 def entry(module: str, name: str) -> Iterator[str]:
     """Yield the section on one name."""
     source = ROOT.joinpath(*module.split(".")).with_suffix(".py").read_text(encoding="utf-8")
     _, node, text = next(each for each in members(ast.parse(source).body) if each[0] == name)
-    yield f"### `{name}`\n\n`{signature(name, node)}`\n\n{text}\n"
-    lines = []
-    for member, inner, about in members(node.body) if isinstance(node, ast.ClassDef) else ():
+    if not isinstance(node, ast.ClassDef):
+        yield f"### `{signature(name, node)}`\n\n{text}\n"
+        return
+    bases = ", ".join(base for base in map(ast.unparse, node.bases) if base != "ABC")
+    yield f"### `{name}{f'({bases})' * bool(bases)}`\n\n{text}\n"
+    listed = []
+    for member, inner, about in members(node.body):
         if member == "__init__":
-            lines.append(f"- `{signature(name, inner)}`")
+            listed.append((member, signature(name, inner), ""))
             own = ((key.removeprefix("self."), words) for key, _, words in members(inner.body))
-            lines += [f"- `{key}`: {words}" for key, words in own if words and key[0] != "_"]
+            listed += [(key, key, words) for key, words in own if words and key[0] != "_"]
         elif not member.startswith("_"):
-            lines.append(f"- `{signature(member, inner)}`{': ' * bool(about)}{about}")
-    yield from (" ".join(line.split()) for line in lines)
-    yield from [""] * bool(lines)
+            listed.append((member, signature(member, inner), about))
+    shown = [(code, about) for key, code, about in listed if key not in LEFT_OUT.get(name, ())]
+    # Attributes that have no docstring share a line, which the constructor does not join.
+    runs = itertools.groupby(shown, key=lambda each: (each[1], each[0].startswith(f"{name}(")))
+    for (about, _), group in runs:
+        codes = ", ".join(f"`{code}`" for code, _ in group)
+        yield " ".join(f"- {codes}{': ' * bool(about)}{about}".split())
+    yield from [""] * bool(shown)
 
 
 def page() -> Iterator[str]:
