@@ -1,4 +1,9 @@
-"""A TurtleBot's base in MuJoCo: a velocity in; scans, odometry, time and contacts out."""
+"""A TurtleBot's base in MuJoCo: a velocity in; scans, odometry, time and contacts out.
+
+The robot is a hull with the profile's outline, on two driven wheels and frictionless casters. Each
+wheel's slip changes twice a second. A TurtleBot 3 truncates commands to steps of 0.01 and obeys
+them for ever; a TurtleBot 4 drops one after 0.5 s.
+"""
 
 from __future__ import annotations
 

@@ -94,7 +94,11 @@ class Furnishing:
 
     @cached_property
     def best_rate(self) -> float:
-        """The value of good things that the best round gains for each interaction."""
+        """The value of good things that the best round gains for each interaction.
+
+        That is the round of a robot that knows the map and each thing's edge, moves along the
+        walls' directions, keeps off bad things, and turns round at each stop.
+        """
         good = self._good()
         if len(good) > MOST_FEEDERS:
             return math.nan

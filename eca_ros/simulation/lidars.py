@@ -1,4 +1,7 @@
-"""The TurtleBots' lidars, with the habits of their drivers."""
+"""The TurtleBots' lidars, with the habits of their drivers.
+
+The noise, the shares of lost beams and the LDS-03's beam count are our estimates.
+"""
 
 from __future__ import annotations
 

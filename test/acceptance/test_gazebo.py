@@ -1,6 +1,11 @@
 """The body in a world from `eca export`, under a simulator that we did not write.
 
-ECA_GAZEBO_PYTHON is the command for a Python that has gz.sim; see docs/simulation.md.
+Gazebo runs in a network namespace of its own. ECA_GAZEBO_PYTHON is the command for a Python that
+has gz.sim, without which these tests skip:
+
+    micromamba create -p ~/gz -c conda-forge gz-sim gz-sim-python gz-transport-python \\
+      gz-msgs-python gz-math-python mesalib
+    ECA_GAZEBO_PYTHON="micromamba run -p $HOME/gz python" pytest -s test/acceptance/test_gazebo.py
 """
 
 import base64

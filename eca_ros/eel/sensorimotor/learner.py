@@ -1,4 +1,8 @@
-"""The default learner for a body: a model of its situations, and value iteration on it."""
+"""The default learner for a body: a model of its situations, and value iteration on it.
+
+A recently visited place earns nothing, `caution` adds weight to a painful outcome, and curiosity
+fades with use.
+"""
 
 from __future__ import annotations
 

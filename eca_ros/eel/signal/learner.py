@@ -1,4 +1,8 @@
-"""The default learner for a signal: evolve how far into each rise to start."""
+"""The default learner for a signal: evolve how far into each rise to start.
+
+Eq. 9 blends the phases of nearby policies, by the distance between logarithms. The learner smooths
+to suit the noise, backs off from failures, and abstains where nearly all trials fail.
+"""
 
 from __future__ import annotations
 

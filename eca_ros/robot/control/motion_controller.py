@@ -1,4 +1,13 @@
-"""The turtle's actions on a real base: feel, step, and turn by a quarter."""
+"""The turtle's actions on a real base: feel, step, and turn by a quarter.
+
+Places are not a fixed grid. The course is squared on near walls, and slants by up to 45° to leave a
+pocket. A step is 0.85 to 1.15 places long, or 0.75 to 1.25 in a corridor, and ends up to 0.3 of a
+place aside, to centre on walls or to pass a door. The position of a feeling or a step is where the
+step would end, or half a place behind the face of what blocks it.
+
+A step whose next place is free is answered on the move. So, on open floor, is each plain feeling
+after it, once. The base stops at the next tick unless more has been intended.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Proving the beams that guard a step. A scan cannot tell dead ones from open space; a turn can."""
+"""Proving the beams that guard a step. A scan cannot tell dead ones from open space; a turn can.
+
+No step begins while a wide sector near forward has never returned anything: the robot first points
+those beams at something. Among walls, the first scan is proof enough.
+"""
 
 from __future__ import annotations
 

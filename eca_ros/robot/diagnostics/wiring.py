@@ -1,4 +1,8 @@
-"""What the ROS graph says of a robot: which node is the base, and where a missing topic went."""
+"""What the ROS graph says of a robot: which node is the base, and where a missing topic went.
+
+The base is the reader of `cmd_vel` that publishes `odom` or has a vendor's node name, or else any
+reader but a known tool, such as `ros2 topic echo` or a recorder.
+"""
 
 from __future__ import annotations
 

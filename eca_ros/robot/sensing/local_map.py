@@ -2,6 +2,17 @@
 
 A beam that returns frees the cells up to its hit. A silent one may have met open space, something
 too near to measure, or a fault, so it frees cells only as far as its health allows.
+
+A beam is silent if it reads 0, NaN, an infinity or `range_max`. A silent sector is taken as:
+
+- like its neighbours, if it is under 15° wide;
+- unknown, if it reads -inf, borders on the blind zone, or has replaced things that were seen. What
+  went into the blind zone is remembered, and walls are extended through it;
+- wall, if it interrupts one straight wall, since it may be glass or a black panel;
+- free, if its beams have worked and the room is large;
+- unknown, if its beams never returned, unless the scan shows space beyond the lidar's reach.
+
+A wholly silent scan frees nothing. No step enters an unknown cell.
 """
 
 from __future__ import annotations
