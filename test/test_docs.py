@@ -12,6 +12,9 @@ from eca_ros.conformance import check_world
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md"))]
+# The tutorial's notebook leaves the reader's own agent among the examples.
+LEARNER = ROOT / "examples/learner.py"
+EXAMPLES = sorted(set(ROOT.glob("examples/*.py")) - {LEARNER})
 
 
 def prose(page):
@@ -46,13 +49,19 @@ def test_a_generated_page_is_current(name):
     assert printed == (ROOT / f"docs/{name}.md").read_bytes()
 
 
-@pytest.mark.parametrize("example", sorted(ROOT.glob("examples/*.py")), ids=lambda path: path.name)
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.name)
 def test_each_example_is_shown_as_it_is_or_linked(example):
     text = example.read_text(encoding="utf-8")
     title = text.splitlines()[0]
     shown = [block for page in PAGES for block in python_blocks(page) if block.startswith(title)]
     linked = any(f"(../examples/{example.name})" in prose(page) for page in PAGES)
     assert shown == ([] if linked else [text])
+
+
+def test_git_and_so_the_linters_ignore_what_the_tutorial_writes():
+    notebook = (ROOT / "examples/tutorial.ipynb").read_text(encoding="utf-8")
+    assert re.findall(r"%%writefile ([\w.]+)", notebook) == [LEARNER.name]
+    assert f"/examples/{LEARNER.name}" in (ROOT / ".gitignore").read_text(encoding="utf-8").split()
 
 
 @pytest.mark.parametrize(
