@@ -2,6 +2,7 @@ import csv
 import json
 import math
 import re
+import shutil
 import subprocess
 from contextlib import closing
 from xml.etree import ElementTree as ET
@@ -306,6 +307,7 @@ def test_every_saved_figure_has_its_title_and_the_screens_legend(show, loop_bag)
         assert all(key in text for key in report.legend(title))
 
 
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="no pdftotext on the PATH")
 def test_a_figure_prints_alone_as_a_vector_pdf(show, loop_bag, browser):  # noqa: F811
     only_chromium(browser)
     report = show(loop_bag)

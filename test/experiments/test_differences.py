@@ -1,4 +1,5 @@
 import csv
+import shutil
 import subprocess
 from xml.etree import ElementTree as ET
 
@@ -50,6 +51,7 @@ def test_the_tables_are_written_as_latex_and_markdown(results):
     assert "| eca-paper − random | valence | 6 |" in (results / "differences.md").read_text("utf-8")
 
 
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="no pdftotext on the PATH")
 @pytest.mark.parametrize("stem", ["scores", "curves-random_loop"])
 def test_a_figure_is_vector_text_with_units_and_each_agents_colour(results, stem):
     svg = (results / f"{stem}.svg").read_text("utf-8")
