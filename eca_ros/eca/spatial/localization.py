@@ -343,8 +343,13 @@ class Localization:
         for origin, target, number, _, before in observations:
             if approaches.action_of[number] in approaches.distal or self.memory.valuable(number):
                 yield Clue(origin, target, open=True, landmark=number)
-            elif not before:
+                continue
+            if not before:
                 yield Clue(origin, target, simulation.opens(number))
+            # A thing that is not where a pose expects it tells against that pose, unless spent.
+            if approaches.schema.moves[number] and not (self.local and self.local.sources):
+                for prize in approaches.valuable:
+                    yield Clue(origin, target, open=False, landmark=prize)
 
     def _match(self) -> None:
         """Off a lattice, put the modes of the pose in each map in place of the earlier ones."""
@@ -352,8 +357,11 @@ class Localization:
         prior = self._unplaced["new"] * counts.get("anywhere", 0) / counts["new"]
         clues, charts = list(self._read(self._clues)), [m for m in self.memory.maps if m.places]
         kept = [each for each in self._hypotheses if each.cause != "anywhere"]
+        self._unplaced["anywhere"] = 0.0
         for chart in charts:
-            for mode in self._field(chart).modes(clues, self.point, self.facing):
+            modes, rest = self._field(chart).modes(clues, self.point, self.facing)
+            self._unplaced["anywhere"] += prior * rest / len(charts)
+            for mode in modes:
                 turn, weight = mode.facing / self.facing, prior * mode.odds / len(charts)
                 found = Hypothesis(chart, mode.point - turn * self.point, turn, weight, "anywhere")
                 twins = [
@@ -365,7 +373,7 @@ class Localization:
                 kept = [each for each in kept if each not in twins]
                 kept.append(max([found, *twins], key=lambda each: each.weight))
                 kept[-1].weight = weight + sum(t.weight for t in twins if t.cause != "anywhere")
-        self._hypotheses, self._unplaced["anywhere"] = kept, 0.0
+        self._hypotheses = kept
         self._normalise()
 
     def _seed(self) -> None:

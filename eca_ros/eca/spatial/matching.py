@@ -7,7 +7,7 @@ near a point is open.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +23,8 @@ _ALONG = 0.8
 _PRIOR_WEIGHT = 0.08
 _LANDMARK = 20.0
 """How much likelier a thing is met where it was met before than elsewhere."""
+_FOUND = 0.7
+"""The chance of meeting a thing at a point where it was met before, if the pose is about right."""
 _TEMPER = 0.8
 _ROTATIONS = 48
 _MOST_POINTS = 2000
@@ -33,7 +35,7 @@ Points = NDArray[np.complex128]
 
 
 class Clue(NamedTuple):
-    """A way that was tried and whether it was open, or else a landmark at its end."""
+    """A way that was tried and whether it was open, or else whether a landmark was at its end."""
 
     origin: complex
     target: complex
@@ -74,10 +76,11 @@ class Field:
         landmarks = {number: list(met) for number, met in chart.landmarks.items()}
         for source in chart.sources.values():
             landmarks.setdefault(source.outcome, []).extend(source.points)
-        self._landmarks: dict[int, NDArray[np.float64]] = {}
+        self._landmarks: dict[tuple[int, bool], NDArray[np.float64]] = {}
         for number, met in landmarks.items():
             near = self._blurred(np.array(met, complex), 1.5 * _BLUR).clip(0, 1)
-            self._landmarks[number] = np.log(_LANDMARK * near + 1 / _LANDMARK)
+            self._landmarks[number, True] = np.log(_LANDMARK * near + 1 / _LANDMARK)
+            self._landmarks[number, False] = np.log(1 - _FOUND * near)
         trodden = np.array([place.point for place in places if place.entered != NEVER], complex)
         around = np.array([x + 1j * y for x in (-1, 0, 1) for y in (-1, 0, 1)]) / 2
         stands = np.unique(np.round(2 * np.add.outer(trodden, around)) / 2)
@@ -95,26 +98,31 @@ class Field:
     ) -> NDArray[np.float64]:
         """Return the log of a clue's likelihood over that by no map, if its frame is so laid."""
         if clue.landmark is not None:
-            logs = self._landmarks.get(clue.landmark, np.zeros(self._shape))
+            logs = self._landmarks.get((clue.landmark, clue.open), np.zeros(self._shape))
             return logs[self._cells(shift + turn * clue.target)]
         point = clue.origin + _ALONG * (clue.target - clue.origin)
         return np.asarray(_TEMPER * self._logs[clue.open][self._cells(shift + turn * point)])
 
-    def modes(self, clues: Sequence[Clue], point: complex, facing: complex) -> Iterator[Mode]:
-        """Yield the likeliest poses in the map of a body that has this pose among its clues."""
+    def modes(
+        self, clues: Sequence[Clue], point: complex, facing: complex
+    ) -> tuple[list[Mode], float]:
+        """Return the likeliest poses in the map of a body that has this pose among its clues.
+
+        With them come the odds of all other poses, which are most of the odds while clues are few.
+        """
         turns = self._facings[:, None] / facing
         shifts = self._points - turns * point
         logs = sum((self.evidence(clue, shifts, turns) for clue in clues), np.zeros(shifts.shape))
         odds = self._prior * np.exp(logs) / max(len(self._points), 1)
         points, facings = np.meshgrid(self._points, self._facings)
-        for _ in range(_MOST_MODES):
-            if not odds.any():
-                return
+        modes: list[Mode] = []
+        while len(modes) < _MOST_MODES and odds.any():
             best = odds.argmax()
             near = Mode(points.flat[best], facings.flat[best], 0.0).near(points, facings)
             mean, way = (np.average(each[near], weights=odds[near]) for each in (points, facings))
-            yield Mode(complex(mean), complex(way / abs(way)), float(odds[near].sum()))
+            modes.append(Mode(complex(mean), complex(way / abs(way)), float(odds[near].sum())))
             odds[near] = 0.0
+        return modes, float(odds.sum())
 
     def _cells(self, points: complex | Points) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         at = np.asarray(points - self._corner) * _CELLS_PER_MOVE + (0.5 + 0.5j)
