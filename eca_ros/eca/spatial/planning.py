@@ -153,7 +153,7 @@ class Search:
         recall = motivation.recall if node.parent else motivation.expect
         now, approaches, vision = self._now + node.time, motivation.approaches, motivation.vision
         price, unsure = approaches.price, max(approaches.walk, 0) / 2
-        endings = motivation.localization.memory.endings
+        memory = motivation.localization.memory
         for index, approach in enumerate(self._onward if node.parent else self._options):
             target = point + facing * approach.target
             chart, place, belief = recall(point, target, now)
@@ -172,7 +172,8 @@ class Search:
             # Of two walks, the surer is the better, and leads to tours that need no feeling.
             loss += risk * unsure * (forecast.success > 0.5 and place is not None)
             walk, bonus, source = motivation.gain(chart, place, target, forecast, now + delay)
-            if bit == node.bit and forecast.walks:
+            # A move within one place finds nothing new, but may be the only way out.
+            if bit == node.bit and forecast.walks and not memory.stuck:
                 bonus = 0.0
             bonus, met = _once(thing if bonus > price else None, target, bonus, node.met)
             sighted, tolls = node.sighted, node.tolls + forecast.toll
@@ -184,8 +185,7 @@ class Search:
             )
             if worth < 0:
                 # Off a lattice, the ground beside a harm may be the only way past it.
-                lattice = motivation.localization.memory.lattice
-                loss, tolls = loss - worth, tolls - worth * lattice
+                loss, tolls = loss - worth, tolls - worth * memory.lattice
             elif worth and worth - sighted > (known := bonus * (source == "phenomenon")):
                 bonus, sighted, source = bonus - known + worth - sighted, worth, "sight"
             if tolls and source == "curiosity":
@@ -193,7 +193,7 @@ class Search:
             branch, gain = node.branch if node.parent else index, node.gain + walk + bonus - loss
             onward = forecast.passing > 0.5 and (place or vision.crossed(target))
             onward = onward and not (
-                endings and motivation.ends(chart, place, forecast, now + delay)
+                memory.endings and motivation.ends(chart, place, forecast, now + delay)
             )
             if onward or self._improves(branch, gain, time):
                 largest = (bonus, source) if bonus > max(node.largest[0], price) else node.largest
