@@ -286,13 +286,12 @@ def test_without_a_part_that_foresees_walls_it_bumps(without):
 
 @pytest.mark.parametrize("without", ["curiosity", "habituation", "aversion"])
 def test_each_term_of_the_objective_changes_its_life(without):
-    # Habituation counts only once the rooms are explored, which takes over 1,000 steps.
     whole, ablated = (
-        lived(*born("four_rooms", noise=0.05, settings=settings), 2000)
+        [lived(*born("random_loop", seed, settings, noise=0.05), 400) for seed in range(6)]
         for settings in ({}, {without: 0})
     )
-    assert whole != ablated
-    assert "step" in ablated
+    assert sum(one != other for one, other in zip(whole, ablated, strict=True)) >= 2
+    assert all("step" in life for life in ablated)
 
 
 @pytest.mark.parametrize("habits", [True, False])
