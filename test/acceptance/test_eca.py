@@ -8,6 +8,7 @@ import math
 import random
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 from statistics import mean, median
 
@@ -205,6 +206,15 @@ def test_geometry_removes_no_ability(name, score):
     assert median(placed) >= 0.9 * median(blind) > 0
 
 
+def test_in_a_large_maze_it_never_stands_still_and_seldom_bumps():
+    world = Relabelled(make_world("corridors", seed=1000, cells=10_000), 1000)
+    life = live(make_agent("eca", world.coupling), world, 100_000)
+    steps = [at for at, enacted in enumerate(life) if world.original[enacted.label] == "step"]
+    assert max(after - before for before, after in pairwise([0, *steps, 100_000])) < 60
+    assert world.scores()["visited"] > 0.95
+    assert world.scores()["bumps"] <= 20
+
+
 @pytest.mark.soak
 @pytest.mark.timeout(3600)
 @pytest.mark.parametrize("world", ["changing", "large"])
@@ -220,3 +230,4 @@ def test_a_million_steps_keep_within_the_budget(world):
     assert ages[-1]["megabytes"] < {"changing": 100, "large": 150}[world]
     assert ages[-1]["composites"] <= 20_010
     assert ages[-1]["bumps"] < 2 * ages[0]["bumps"]
+    assert ages[-1]["moves"] > ages[0]["moves"] / 2

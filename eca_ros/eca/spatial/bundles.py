@@ -69,11 +69,14 @@ class Bundles:
         self._unfitted += 1
         bundles = self.mixture.bundles
         failed = action in effectors and number not in effectors[action]
-        if failed or not self._record(evidence).explained(bundles):
+        unexplained = not self._record(evidence).explained(bundles)
+        if failed or unexplained:
             self._surprised = True
             # What an effector has shown must count before the next one is chosen.
             if action in effectors and (
-                self._places < 100 or any(action not in b.members for b in bundles)
+                self._places < 100
+                or (failed and unexplained)
+                or any(action not in b.members for b in bundles)
             ):
                 self._unfitted += _MOST_PLACES
         # Fits grow rarer as evidence mounts, so that their cost for each step stays small.

@@ -228,11 +228,12 @@ class Selection:
 
     def _on_the_spot(self, point: complex, facing: complex, time: int) -> Proposition | None:
         """Propose what gains more than its time is worth on the spot, and so forgoes no route."""
-        motivation = self.motivation
+        motivation, where = self.motivation, self.motivation.localization
         best = None
         for approach, probe in motivation.approaches.at_hand:
             target = point + facing * approach.target
-            if probe and motivation.localization.trodden(target):
+            # A body that is stuck gains most by a move, and would doubt each feeling at once.
+            if probe and (where.memory.stuck or where.trodden(target)):
                 continue
             if probe:
                 gain, belief = motivation.feeling(point, target, approach, probe, time)
