@@ -1,12 +1,12 @@
 """The speed of `eca` and `eca-paper` when young, and what a long life costs `eca`."""
 
 import multiprocessing
-import resource
-import sys
+import re
 import time
 from array import array
 from collections import deque
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 from typing import NamedTuple
 
 from eca_ros import make_agent, make_world
@@ -35,6 +35,8 @@ class Age(NamedTuple):
     """The most that the whole process has ever held."""
     composites: int
     bumps: int
+    moves: int
+    """An agent that stands still is fast to no purpose."""
 
 
 def young(name: str) -> float:
@@ -54,7 +56,7 @@ def lifelong(kind: str, steps: int = LIFE) -> list[Age]:
     agent = make_agent("eca", world.coupling)
     clock, ages, bumps = time.thread_time, [], 0
     for _ in range(AGES):
-        seconds, began = array("d"), clock()
+        seconds, moves, began = array("d"), 0, clock()
         for _ in range(steps // AGES):
             asked = clock()
             intended = agent.intend()
@@ -63,17 +65,19 @@ def lifelong(kind: str, steps: int = LIFE) -> list[Age]:
             answered = clock()
             agent.learn(enacted)
             seconds.append(chosen - asked + clock() - answered)
+            moves += world.original[enacted.label] == "step"
         speed, ranked = len(seconds) / (clock() - began), sorted(seconds)
         before, bumps = bumps, round(world.scores()["bumps"])
         tail = (round(1000 * each, 2) for each in (ranked[len(ranked) * 99 // 100], ranked[-1]))
-        known = len(agent.composites)
-        ages.append(Age(agent.age, round(speed), *tail, _megabytes(), known, bumps - before))
+        counts = len(agent.composites), bumps - before, moves
+        ages.append(Age(agent.age, round(speed), *tail, _megabytes(), *counts))
     return ages
 
 
 def _megabytes() -> int:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return round(peak / (2**20 if sys.platform == "darwin" else 2**10))
+    # Linux only. The peak that `getrusage` gives includes that of the parent process.
+    status = Path("/proc/self/status").read_text(encoding="utf-8")
+    return round(int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1024)
 
 
 def main() -> None:
@@ -82,7 +86,7 @@ def main() -> None:
         (name, round(max(young(name) for _ in range(3)), -2)) for name in ("eca", "eca-paper")
     ]
     print_table(speeds, ("agent", "interactions/s, best of 3"))
-    columns = "steps", "per second", "99% ms", "slowest ms", "MB", "composites", "bumps"
+    columns = "steps", "per second", "99% ms", "slowest ms", "MB", "composites", "bumps", "moves"
     for kind in LIVES:
         print(f"\n{kind}")
         # A process for each, so that the memory measured is that of one life.
