@@ -1,12 +1,19 @@
 """What a whole process costs, start-up included."""
 
-import os
 import subprocess
 import sys
 from pathlib import Path
 from typing import NamedTuple
 
 ECA = (sys.executable, "-m", "eca_ros")
+
+# A child's peak memory includes its parent's, so a small process stands between.
+_MEASURE = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+"""
 
 
 class Cost(NamedTuple):
@@ -18,9 +25,6 @@ class Cost(NamedTuple):
 
 def cost(*command: object, folder: Path | None = None) -> Cost:
     """Run a command, which must succeed."""
-    with subprocess.Popen([*map(str, command)], cwd=folder, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, process.args)
-    return Cost(usage.ru_utime + usage.ru_stime, round(usage.ru_maxrss / 1000))
+    words = [sys.executable, "-c", _MEASURE, *map(str, command)]
+    seconds, kilobytes = map(float, subprocess.check_output(words, cwd=folder).split())
+    return Cost(seconds, round(kilobytes / 1000))
