@@ -108,6 +108,7 @@ def test_their_page_answers_at_once(long_run, browser):  # noqa: F811
     report.close()
 
 
+@pytest.mark.soak
 def test_ten_times_as_many_cost_no_more_than_ten_times_as_much(long_run, tmp_path):
     bag, _, once = long_run
     longer = lengthen(bag, tmp_path / "bag", 10)
