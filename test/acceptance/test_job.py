@@ -61,7 +61,7 @@ def test_it_goes_on_visiting_after_a_cone_moves_or_a_door_shuts(number):
 
 
 @soak
-@pytest.mark.xfail(reason="Three flats of four fall short; see docs/results.md", strict=True)
+@pytest.mark.xfail(reason="One flat of four falls short; see docs/results.md", strict=True)
 def test_it_regains_four_fifths_of_the_best_rate():
     assert min(life(number)["share_after"] for number in range(4)) >= 0.8
 
