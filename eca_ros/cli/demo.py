@@ -7,7 +7,6 @@ import importlib.util
 import math
 import signal
 import subprocess
-import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
@@ -17,7 +16,7 @@ from typing import Any, NamedTuple
 from eca_ros import catalog
 from eca_ros.cli.conclusion import conclude
 from eca_ros.cli.run_setup import RunSetup, add_options, set_up_run
-from eca_ros.cli.stopping import stop_request
+from eca_ros.cli.stopping import StopRequest, stop_request
 from eca_ros.enaction.errors import InputError
 from eca_ros.nodes.support.processes import Processes, command
 
@@ -123,7 +122,7 @@ def _start(
         return group.start(words, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
 
 
-def _watch(setup: RunSetup, domain: int, running: Running, stop: threading.Event) -> None:
+def _watch(setup: RunSetup, domain: int, running: Running, stop: StopRequest) -> None:
     """Show the run until a node ends, its time is over or the user asks."""
     from eca_ros.cli.view.watching import watching
     from eca_ros.nodes.display.viewer import Viewer

@@ -63,7 +63,7 @@ def execute(args: argparse.Namespace) -> int:
         from eca_ros.lab.server import serving
 
         with serving(backend, listener, setup.title if setup else f"ROS {args.ros}"):
-            backend.run(stop)
+            backend.run(stop.is_set)
     if setup and not args.json:
         print(printable(f"For the report, type: eca analyze {shlex.quote(str(setup.folder))}"))
     return 0

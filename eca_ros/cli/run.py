@@ -8,7 +8,6 @@ import errno
 import itertools
 import math
 import sys
-import threading
 import time
 from collections import deque
 from collections.abc import Collection, Generator, Iterator, Sequence
@@ -20,7 +19,7 @@ from eca_ros import catalog
 from eca_ros.cli.conclusion import conclude
 from eca_ros.cli.output import complain
 from eca_ros.cli.run_setup import RunSetup, add_options, set_up_run
-from eca_ros.cli.stopping import stop_request
+from eca_ros.cli.stopping import StopRequest, stop_request
 from eca_ros.enaction.errors import InputError
 from eca_ros.enaction.loop import Decision, together, trace
 from eca_ros.enaction.text import printable
@@ -51,7 +50,7 @@ def execute(args: argparse.Namespace) -> int:
     return status
 
 
-def _record(setup: RunSetup, stop: threading.Event, *, watch: bool) -> InputError | OSError | None:
+def _record(setup: RunSetup, stop: StopRequest, *, watch: bool) -> InputError | OSError | None:
     """Run to the end, or until the world gives up or the bag fails, and return why."""
     from eca_ros.storage.bags.run_writer import RunWriter
     from eca_ros.storage.bags.writer import BagWriter
@@ -89,7 +88,7 @@ def _record(setup: RunSetup, stop: threading.Event, *, watch: bool) -> InputErro
 
 def _recorded(
     setup: RunSetup,
-    stop: threading.Event,
+    stop: StopRequest,
     writers: Sequence[RunWriter],
     checkpoints: Collection[Checkpoints],
 ) -> Iterator[Decision]:

@@ -7,7 +7,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from pathlib import Path
-from threading import Event
 from typing import Any, TypeVar
 
 from eca_ros.enaction.errors import InputError, unknown
@@ -36,8 +35,8 @@ class Backend(ABC):
         self._jobs: queue.Queue[tuple[Callable[[], Any], Future[Any]]] = queue.Queue()
 
     @abstractmethod
-    def run(self, stop: Event) -> None:
-        """Go on until `stop` is set, and call `attend` often."""
+    def run(self, stopped: Callable[[], bool]) -> None:
+        """Go on until `stopped` says so, and call `attend` often."""
 
     @abstractmethod
     def describe(self) -> Mapping[str, Any]:

@@ -6,7 +6,6 @@ import math
 import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from threading import Event
 from typing import Any
 
 from eca_ros import catalog
@@ -61,9 +60,9 @@ class Session(Backend):
         self._fault = ""
         self.announce()
 
-    def run(self, stop: Event) -> None:
+    def run(self, stopped: Callable[[], bool]) -> None:
         """Keep the pace. Nothing here waits for the page."""
-        while not stop.is_set():
+        while not stopped():
             wait = self._due - time.monotonic() if self._playing else _IDLE_SECONDS
             self.attend(min(wait, _IDLE_SECONDS))
             if self._playing and self._due <= (now := time.monotonic()):

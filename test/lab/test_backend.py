@@ -6,7 +6,7 @@ from eca_ros.lab.backend import Backend
 
 
 class Idle(Backend):
-    def run(self, stop):
+    def run(self, stopped):
         self.attend(0.2)
 
     def describe(self):
@@ -21,7 +21,7 @@ def test_a_wait_ends_even_if_a_signal_holds_it_past_its_time():
     try:
         interrupt.start()
         rescue.start()
-        backend.run(threading.Event())
+        backend.run(lambda: False)
         interrupt.join()
     finally:
         rescue.cancel()

@@ -8,7 +8,6 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
-from threading import Event
 from typing import Any
 
 import numpy as np
@@ -88,10 +87,10 @@ class LabLink(Backend):
         self._executor.add_node(node)
         self.announce()
 
-    def run(self, stop: Event) -> None:
+    def run(self, stopped: Callable[[], bool]) -> None:
         """Take a message and a command in turn, so that a stop never waits behind a backlog."""
         refreshed = -math.inf
-        while not stop.is_set():
+        while not stopped():
             self._executor.spin_once(timeout_sec=_SPIN_SECONDS)
             self.attend(0)
             if time.monotonic() > refreshed + _REFRESH_SECONDS:
