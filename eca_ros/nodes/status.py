@@ -19,6 +19,7 @@ ERROR: bytes = DiagnosticStatus.ERROR
 
 _PERIOD = 1.0
 _THROTTLE = 5.0
+_START_UP = 5.0
 _LONGEST_LINE = 500
 
 
@@ -52,7 +53,12 @@ class Status:
         self._refusals = 0
         self._last_refusal, self._last_refused = "", -math.inf
         self._throttled: dict[str, float] = {}
-        steady_timer(node, _PERIOD, self.report)
+        self._starting_until = -math.inf
+        steady_timer(node, _PERIOD, self._report)
+
+    def await_peers(self) -> None:
+        """Log no warning for the first seconds, while the nodes launched with this one start."""
+        self._starting_until = time.monotonic() + _START_UP
 
     def refuse(self, topic: str, reason: object) -> None:
         """Count a refused message, and say why, at most every 5 s for each topic."""
@@ -64,7 +70,11 @@ class Status:
             self._node.get_logger().warning(one_line(f"refused on {self._last_refusal}"))
 
     def report(self) -> None:
-        """Publish the condition now."""
+        """Publish and log the condition now."""
+        self._starting_until = -math.inf
+        self._report()
+
+    def _report(self) -> None:
         level, text, values = self._condition()
         text = one_line(text)
         self._log(level, text)
@@ -87,7 +97,9 @@ class Status:
         self._publisher.publish(message)
 
     def _log(self, level: bytes, text: str) -> None:
-        if text == self._logged:
+        if level != WARN:
+            self._starting_until = -math.inf
+        if text == self._logged or time.monotonic() < self._starting_until:
             return
         self._logged = text
         logger = self._node.get_logger()

@@ -61,6 +61,7 @@ class TurtleBotNode(BaseNode):
             self.create_timer(TICK, self._tick)
         steady_timer(self, TICK, self._keep_up if self._time.simulated else self._tick)
         steady_timer(self, _SURVEY_PERIOD, self._survey)
+        self.status.await_peers()
 
     def condition(self) -> Condition:
         """Return what keeps the robot from moving, or else how the link to the agent is."""
@@ -107,7 +108,7 @@ class TurtleBotNode(BaseNode):
         link.proceed()  # A motion that has resumed is not to be replaced.
 
     def _fault_for_agent(self, fault: str) -> str:
-        """Hold back the faults of nodes that are still starting. Our own log shows them."""
+        """Hold back the faults of nodes that are still starting. /diagnostics shows them."""
         now = time.monotonic()
         if any(self._report.velocity):
             self._base_starting_until = now

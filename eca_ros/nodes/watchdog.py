@@ -76,6 +76,7 @@ class WatchdogNode(BaseNode):
         self.on_trigger("~/release", self._release)
         steady_timer(self, HEARTBEAT, self._heartbeat)
         self._heartbeat()
+        self.status.await_peers()
 
     def condition(self) -> Condition:
         """Return whether requests reach the base."""

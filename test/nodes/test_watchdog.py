@@ -62,6 +62,12 @@ def reader(graph, name, kind):
     context.shutdown()
 
 
+def test_it_warns_of_a_missing_base_only_once_that_has_had_time_to_start(graph):
+    began = time.monotonic()
+    graph.says(graph.start("watchdog"), "no base reads /cmd_vel")
+    assert time.monotonic() - began > 5
+
+
 def test_it_clamps_drops_what_is_old_and_stops_at_exit(graph):
     wires = Wires(graph, robot="tb3_waffle")
     with wires.requesting(0.0):
