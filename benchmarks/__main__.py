@@ -26,7 +26,8 @@ def main() -> int:
         spent = os.times()
         print(f"\n{spent.children_user + spent.children_system:.0f} CPU seconds so far", flush=True)
     if failed:
-        print(f"\nFailed: {', '.join(failed)}. `make bench` installs the peers.", file=sys.stderr)
+        needs = "`make bench` installs the peers, but not the `chromium` that `lab` needs."
+        print(f"\nFailed: {', '.join(failed)}. {needs}", file=sys.stderr)
     return int(bool(failed))
 
 
